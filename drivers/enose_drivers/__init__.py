@@ -1,0 +1,1 @@
+"""Rigs and the devices behind them."""

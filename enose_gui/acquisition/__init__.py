@@ -1,0 +1,1 @@
+"""Runs cycles on an instrument."""

@@ -1,0 +1,85 @@
+"""The arithmetic of shrunk LDA, with exact leave-one-out scores from a single decomposition."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from enose_drivers.device import Floats
+from enose_gui.analysis.dataset import Ints
+from enose_gui.analysis.stages import log_sum_exp, squared_distances
+
+SHRINKAGES = (1e-5, 1e-4, 1e-3, 1e-2, 0.1, 0.5)
+TEMPERATURES = 4.0 ** np.arange(0, 8)
+
+
+@dataclass(frozen=True)
+class Discriminant:
+    weights: Floats
+    offsets: Floats
+    shrinkage: float
+
+
+class Scatter:
+    """Samples and class means on the principal axes of the within-class scatter."""
+
+    def __init__(self, values: Floats, labels: Ints) -> None:
+        self.labels = labels
+        self.counts = np.bincount(labels)
+        self.centre = values.mean(axis=0)
+        centred = values - self.centre
+        width = values.shape[1]
+        # With more features than samples, all happens in the span of the samples.
+        basis = np.linalg.qr(centred.T)[0] if width > len(values) else None
+        if basis is not None:
+            centred = centred @ basis
+        means = np.eye(len(self.counts))[labels].T @ centred / self.counts[:, None]
+        residuals = centred - means[labels]
+        variances, axes = np.linalg.eigh(residuals.T @ residuals / len(values))
+        self.variances = np.maximum(variances, 0)
+        self.mean_variance = max(self.variances.sum(), 1e-9 * centred.var(axis=0).sum(), 1e-300) / width
+        self.axes = axes if basis is None else basis @ axes
+        self.samples, self.means = centred @ axes, means @ axes
+
+    def shrunk(self, shrinkage: float) -> Floats:
+        return (1 - shrinkage) * self.variances + shrinkage * self.mean_variance
+
+    def discriminant(self, shrinkage: float) -> Discriminant:
+        directions = self.means / self.shrunk(shrinkage)
+        weights = self.axes @ directions.T
+        offsets = np.log(self.counts / self.counts.sum()) - (directions * self.means).sum(axis=1) / 2
+        return Discriminant(weights, offsets - self.centre @ weights, shrinkage)
+
+    def left_out_scores(self, shrinkage: float) -> Floats:
+        """Each sample's log-scores with itself taken out of its class mean and of the scatter (Sherman-Morrison)."""
+        rows, whiten = np.arange(len(self.labels)), self.shrunk(shrinkage) ** -0.5
+        samples, means = self.samples * whiten, self.means * whiten
+        residuals = samples - means[self.labels]
+        inflation = (self.counts / np.maximum(self.counts - 1, 1))[self.labels]
+        weight = (1 - shrinkage) * inflation / len(rows)
+        distances = squared_distances(samples, means)
+        along = (samples * residuals).sum(axis=1)[:, None] - residuals @ means.T
+        leverage = weight * (residuals**2).sum(axis=1)
+        distances += along**2 * (weight / np.maximum(1 - leverage, 1e-12))[:, None]
+        distances[rows, self.labels] *= inflation**2
+        return np.log(self.counts / len(rows)) - distances / 2
+
+
+def brier_score(scores: Floats, labels: Ints, temperature: float) -> float:
+    tempered = scores / temperature
+    errors = np.exp(tempered - log_sum_exp(tempered))
+    errors[np.arange(len(labels)), labels] -= 1
+    return float((errors**2).sum() / len(labels))
+
+
+def fit_discriminant(values: Floats, labels: Ints, shrinkage: float | None = None) -> Discriminant:
+    """`labels` run from 0 with none missing."""
+    scatter = Scatter(values, labels)
+    if shrinkage is None:
+        judged = scatter.counts[labels] > 1
+
+        def loss(candidate: float) -> float:
+            scores = scatter.left_out_scores(candidate)[judged]
+            return min(brier_score(scores, labels[judged], temperature) for temperature in TEMPERATURES)
+
+        shrinkage = min(SHRINKAGES[::-1], key=loss) if judged.any() else SHRINKAGES[-1]
+    return scatter.discriminant(shrinkage)

@@ -1,0 +1,142 @@
+"""The stateless step: one session in, one row of features out.
+
+A new feature is a function of a Record that gives channels x values, listed in FEATURES.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from enose_drivers.device import Floats
+from enose_drivers.errors import EnoseError
+from enose_gui.analysis.recipe import Features
+from enose_gui.response.curves import Curves, response_curves, spans_read, why_not_whole
+from enose_gui.session import Session
+
+PAPER_RATE_HZ = 100.0
+PAPER_RECORD_S = 340.0
+SMOOTHING = (0.005, 0.05, 0.5)
+_BLOCK = 32
+
+
+@dataclass(frozen=True)
+class Record:
+    session: Session
+    curves: Curves
+    settings: Features
+
+    @property
+    def response(self) -> Floats:
+        return self.curves.response
+
+    @cached_property
+    def rate_hz(self) -> float:
+        """A run of unknown rate counts as being as long as the paper's, so its features use fractions of it."""
+        return self.session.info.rate_hz or self.response.shape[1] / PAPER_RECORD_S
+
+    @cached_property
+    def steps_s(self) -> Floats:
+        known = self.session.info.rate_hz is not None
+        return np.diff(self.curves.time) if known else np.diff(self.curves.time) / self.rate_hz
+
+
+@dataclass(frozen=True)
+class Description:
+    """`values` runs feature by feature, and within each, channel by channel."""
+
+    values: Floats
+    peaks: Floats
+    flat: tuple[str, ...]
+    faults: dict[str, str]
+    problem: str
+
+
+def _maximum(record: Record) -> Floats:
+    return record.curves.peaks[:, None]
+
+
+def _integral(record: Record) -> Floats:
+    """Divided by the duration, since the length of a run must never be a feature."""
+    weights = np.convolve(record.steps_s, [0.5, 0.5])
+    return (record.response @ (weights / weights.sum()))[:, None]
+
+
+def _moving_average(record: Record) -> Floats:
+    """max |y| of y[k] = (1 - a) y[k-1] + a (R[k] - R[k-1]), with a and the step scaled to 100 Hz."""
+    change = np.diff(record.response)
+    change *= 1 / (PAPER_RATE_HZ * record.steps_s)
+    maxima = []
+    for smoothing in SMOOTHING:
+        decay = (1 - smoothing) ** (PAPER_RATE_HZ / record.rate_hz)
+        summed = leaky_sum(change, decay)
+        maxima.append((1 - decay) * np.maximum(summed.max(axis=1), -summed.min(axis=1)))
+    return np.column_stack(maxima)
+
+
+def leaky_sum(values: Floats, decay: float) -> Floats:
+    """y[k] = decay y[k-1] + x[k] along each row.
+
+    Done as matrix products on blocks: quicker than scipy's lfilter, whose import alone takes a second.
+    """
+    rows, length = values.shape
+    blocks = math.ceil(length / _BLOCK)
+    padded = np.zeros((rows, blocks * _BLOCK), values.dtype)
+    padded[:, :length] = values
+    blocked = padded.reshape(rows, blocks, _BLOCK)
+    weights = _decay_matrix(decay).astype(values.dtype)
+    if blocks > 1:
+        block_ends = leaky_sum(blocked @ weights[:, -1], decay**_BLOCK)
+        blocked[:, 1:, 0] += decay * block_ends[:, :-1]
+    return (padded.reshape(-1, _BLOCK) @ weights).reshape(rows, -1)[:, :length]
+
+
+@lru_cache(maxsize=64)
+def _decay_matrix(decay: float) -> Floats:
+    lag = np.arange(_BLOCK)[None, :] - np.arange(_BLOCK)[:, None]
+    weights = np.triu(decay ** np.abs(lag).astype(float))
+    return np.where(weights < 1e-18, 0.0, weights)  # denormal numbers are slow
+
+
+@dataclass(frozen=True)
+class Feature:
+    compute: Callable[[Record], Floats]
+    parts: tuple[str, ...] = ("",)
+
+
+FEATURES = {
+    "maximum": Feature(_maximum),
+    "integral": Feature(_integral),
+    "moving-average": Feature(_moving_average, tuple(map(str, SMOOTHING))),
+}
+
+
+def check_features(settings: Features) -> None:
+    for name in settings.names:
+        if name not in FEATURES:
+            raise EnoseError(f"There is no feature '{name}'. The features are: {', '.join(FEATURES)}.")
+
+
+def column_names(settings: Features, channels: list[str]) -> tuple[str, ...]:
+    return tuple(
+        f"{channel} {name} {part}".rstrip()
+        for name in settings.names
+        for channel in channels
+        for part in FEATURES[name].parts
+    )
+
+
+def describe(session: Session, settings: Features) -> Description:
+    """A session that is not whole is described as far as it goes, and `problem` says why it is not."""
+    info = session.info
+    names = [channel.name for channel in info.rig.gas_channels]
+    problem = why_not_whole(info, settings.phases)
+    if sum(span.stop - span.start for span in spans_read(info, settings.phases)) < 2:
+        width = len(column_names(settings, names))
+        return Description(np.full(width, np.nan), np.full(len(names), np.nan), (), {}, problem)
+    record = Record(session, response_curves(session, settings.phases), settings)
+    values = np.concatenate([FEATURES[name].compute(record).ravel() for name in settings.names])
+    flat = tuple(name for name, spread in zip(names, np.ptp(record.response, axis=1), strict=True) if spread == 0)
+    return Description(values, record.curves.peaks, flat, record.curves.faults, problem)

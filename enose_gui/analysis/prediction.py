@@ -1,0 +1,97 @@
+"""From p-values to the answer that a user reads."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from enose_drivers.errors import EnoseError
+from enose_gui.analysis.dataset import Dataset, Row
+from enose_gui.analysis.fitting import Outcome
+from enose_gui.messages import listed
+
+DEFAULT_SIGNIFICANCE = 0.1
+Answer = Literal["invalid", "unknown", "several", "single"]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """`label` is always the best guess, and `set` always holds it. `truth` is the sample's own label, if any."""
+
+    source: str | int
+    truth: str
+    label: str
+    answer: Answer
+    set: list[str]
+    confidence: float
+    credibility: float
+    p_values: dict[str, float]
+    reason: str
+    in_training: bool
+    simulated: bool
+    path: Path | None
+
+
+def check_significance(significance: float) -> None:
+    if not 0 < significance < 1:
+        raise EnoseError(f"The significance must be between 0 and 1, such as 0.1, not {significance:g}.")
+
+
+def ever_flat(rows: Sequence[Row]) -> set[str]:
+    return {name.casefold() for row in rows for name in row.flat}
+
+
+def predictions(
+    data: Dataset,
+    outcome: Outcome,
+    classes: Sequence[str],
+    significance: float,
+    flat_in_training: Collection[str],
+    training_ids: Collection[str] = (),
+) -> list[Prediction]:
+    check_significance(significance)
+    simulated = bool(data.signature and data.signature.simulated)
+    # Few calibration samples give coarse p-values; the classifier's own opinion breaks their ties.
+    rankings = np.lexsort((-outcome.probabilities, -outcome.p_values)).tolist()
+    missing = np.isnan(data.values[:, outcome.needed])
+    spelt = {name.casefold(): name for name in classes}
+    results = []
+    for index, (row, truth, ranking) in enumerate(zip(data.rows, data.column("label"), rankings, strict=True)):
+        p = outcome.p_values[index].tolist()
+        members = [classes[c] for c in ranking if p[c] > significance or c == ranking[0]]
+        lacking = [data.names[column] for column in outcome.needed[missing[index]]]
+        reason = _why_invalid(row, lacking, flat_in_training)
+        answer: Answer = "several" if len(members) > 1 else "single"
+        if reason:
+            answer = "invalid"
+        elif outcome.novel[index]:
+            answer, reason = ("unknown", "it is further from every trained sample than they are from each other")
+        results.append(
+            Prediction(
+                source=row.source,
+                truth=spelt.get(truth.casefold(), truth),
+                label=members[0],
+                answer=answer,
+                set=members,
+                confidence=0.0 if answer == "invalid" else 1 - p[ranking[1]],
+                credibility=0.0 if answer == "invalid" else p[ranking[0]],
+                p_values=dict(zip(classes, p, strict=True)),
+                reason=reason,
+                in_training=bool(row.id) and row.id in training_ids,
+                simulated=simulated,
+                path=row.path,
+            )
+        )
+    return results
+
+
+def _why_invalid(row: Row, lacking: list[str], flat_in_training: Collection[str]) -> str:
+    if row.problem:
+        return row.problem
+    if lacking:
+        faults = [f"{channel} {fault}" for channel, fault in row.faults.items()]
+        return listed(faults, 3) or f"it has no value for {listed(lacking, 3)}"
+    dead = [name for name in row.flat if name.casefold() not in flat_in_training]
+    return f"{listed(dead)} stayed flat, unlike in every training session" if dead else ""

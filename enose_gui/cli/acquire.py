@@ -1,0 +1,205 @@
+"""The commands that put sessions into a study, and list them."""
+
+import os
+import signal
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import click
+
+from enose_gui.cli.common import (
+    PATH,
+    json_option,
+    layout_from,
+    layout_options,
+    pair,
+    print_json,
+    print_table,
+    show_progress,
+    tell,
+    terminal_job,
+)
+
+if TYPE_CHECKING:
+    from enose_gui.workflows.measuring import Watcher
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option("--rig", help="A rig file, a built-in name or replay:FILE. Default: the study's rig.")
+@click.option("--protocol", help="A protocol file or a built-in name. Default: the study's protocol.")
+@click.option("--label", default="")
+@click.option("--group", default="", help="Shared by sessions that are not independent, such as one bottle's.")
+@click.option("--notes", default="")
+@click.option("--operator", default="")
+@click.option("--phase", "phases", multiple=True, metavar="NAME=SECONDS", help="Change a phase's duration.")
+@click.option("--speed", type=float, default=1.0, help="For the simulator and replays. 0 is flat out.")
+@click.option("--repeat", "repeats", type=click.IntRange(1, 10_000), default=1, help="Cycles in a row.")
+@click.option("--sample", default="", help="What the simulator smells. Default: the label.")
+@json_option
+def measure(
+    study: Path,
+    rig: str | None,
+    protocol: str | None,
+    phases: tuple[str, ...],
+    speed: float,
+    repeats: int,
+    sample: str,
+    as_json: bool,
+    **details: Any,
+) -> None:
+    """Run one cycle and save it in STUDY."""
+    from enose_gui.session import Details
+    from enose_gui.workflows import measuring
+
+    try:
+        durations = {name: float(value) for name, value in (pair(p, "--phase", "NAME=SECONDS") for p in phases)}
+    except ValueError:
+        raise click.UsageError("--phase takes NAME=SECONDS, such as wash=60.") from None
+    paths = measuring.measure(
+        study,
+        rig,
+        protocol,
+        details=Details(**details),
+        phases=durations,
+        speed=speed,
+        repeats=repeats,
+        sample=sample,
+        watcher=_terminal_watcher(),
+    )
+    show_progress("")
+    if as_json:
+        print_json({"path": paths[-1], "paths": paths})
+    else:
+        click.echo("\n".join(f"Saved {path}" for path in paths))
+
+
+def _terminal_watcher() -> "Watcher":
+    """Shows the countdown. Enter injects; Ctrl+C and SIGTERM stop the cycle and save it."""
+    from enose_gui.acquisition import messages as m
+    from enose_gui.messages import minutes_and_seconds
+    from enose_gui.workflows.measuring import Watcher
+
+    announced: set[object] = set()
+
+    def wait_for_enter() -> None:
+        pressed = os.read(0, 1024)  # not sys.stdin, whose lock would be held at exit
+        watcher.commands.append(m.Inject() if pressed else m.Stop("there is no keyboard to confirm the injection"))
+
+    def on_status(status: m.Status) -> None:
+        if not (cycle := status.cycle):
+            return
+        phase = cycle.protocol.phases[cycle.phase_index]
+        show_progress(f"{phase.name} {minutes_and_seconds(cycle.remaining_s)}")
+        moment = (status.session_id, cycle.phase_index, cycle.awaiting_injection)
+        if moment in announced:
+            return
+        announced.add(moment)
+        if cycle.awaiting_injection:
+            tell("\aInject the sample and press Enter.")
+            threading.Thread(target=wait_for_enter, daemon=True).start()
+        elif phase.prompt:
+            tell(f"\a{phase.name}: {phase.prompt}")
+
+    watcher = Watcher(on_status, tell)
+    for number, reason in ((signal.SIGINT, "stopped by the operator"), (signal.SIGTERM, "the program was told to end")):
+        signal.signal(number, lambda *_, reason=reason: watcher.commands.append(m.Stop(reason)))
+    return watcher
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option("--classes", type=click.IntRange(1), required=True)
+@click.option("--per-class", type=click.IntRange(1), required=True)
+@click.option("--order", type=click.Choice(["random", "blocked"]), default="random")
+@click.option("--seed", type=click.IntRange(0), default=0)
+@click.option("--protocol", default="default", help="A protocol file or a built-in name.")
+@json_option
+def simulate(
+    study: Path,
+    classes: int,
+    per_class: int,
+    order: Literal["random", "blocked"],
+    seed: int,
+    protocol: str,
+    as_json: bool,
+) -> None:
+    """Fill STUDY with simulated sessions, spread over days."""
+    from enose_gui.workflows import simulating
+
+    paths = simulating.simulate(study, classes, per_class, order, seed, protocol=protocol, job=terminal_job())
+    if as_json:
+        print_json({"paths": paths})
+    else:
+        click.echo(f"Simulated {len(paths)} sessions in {study}.")
+
+
+@click.command("import")
+@click.argument("study", type=PATH)
+@click.argument("paths", nargs=-1, type=PATH)
+@click.option("--sheet", type=PATH, help="A table with a row a recording: file, label, group, day and more.")
+@click.option("--label", help="One label for all. Default: the name of each file's folder.")
+@layout_options
+@json_option
+def import_(
+    study: Path, paths: tuple[Path, ...], sheet: Path | None, label: str | None, as_json: bool, **layout: Any
+) -> None:
+    """Import other programs' recordings into STUDY."""
+    from enose_gui.messages import counted
+    from enose_gui.storage.study import Study
+    from enose_gui.workflows.importing import find_recordings, import_recordings
+
+    if not paths and not sheet:
+        raise click.UsageError("Name the files or folders to import, or a --sheet.")
+    rows = find_recordings(paths, sheet, label, layout_from(layout))
+    summary = import_recordings(Study(study), rows, terminal_job())
+    if as_json:
+        failed = [{"source": path, "reason": reason} for path, reason in summary.failed.items()]
+        print_json({"added": summary.added, "already_there": summary.already_there, "failed": failed})
+    elif summary.added or summary.already_there:
+        click.echo(summary.describe())
+    if summary.failed:
+        reasons = "".join(f"\n  {reason}" for reason in summary.failed.values())
+        raise click.ClickException(f"{len(summary.failed)} of {counted(len(rows), 'file')} not imported:{reasons}")
+
+
+@click.command("list")
+@click.argument("study", type=PATH)
+@json_option
+def list_(study: Path, as_json: bool) -> None:
+    """List the sessions of STUDY, after recovering any interrupted one."""
+    from enose_gui.workflows.studies import list_sessions
+
+    listing = list_sessions(study, terminal_job(), tell)
+    for reason in listing.damaged.values():
+        tell(f"Skipped: {reason}")
+    rows = [
+        {
+            "path": entry.path,
+            "label": entry.info.details.label,
+            "source": entry.source,
+            "status": entry.info.status,
+            "samples": entry.info.samples,
+            "channels": [channel.name for channel in entry.info.rig.gas_channels],
+            "origin": entry.info.origin,
+            "simulated": entry.info.simulated,
+            "group": entry.info.details.group,
+            "day": entry.info.day,
+            "rate_hz": entry.info.rate_hz,
+            "excluded": entry.info.details.excluded,
+        }
+        for entry in listing.entries
+    ]
+    if as_json:
+        print_json(rows)
+    else:
+        shown = ("label", "group", "day", "origin", "status", "samples")
+        names = (entry.path.name for entry in listing.entries)
+        print_table(
+            ("file", *shown),
+            [(name, *(row[key] or "" for key in shown)) for name, row in zip(names, rows, strict=True)],
+        )
+
+
+COMMANDS = (measure, simulate, import_, list_)

@@ -1,0 +1,1 @@
+"""Other programs' files. `readers.READERS` lists the formats of recordings."""

@@ -1,0 +1,224 @@
+"""A table in delimited text, whatever its separator, decimal mark and surroundings."""
+
+import csv
+import itertools
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from enose_drivers.device import Floats
+from enose_drivers.errors import EnoseError
+from enose_gui.formats import numbers
+from enose_gui.formats.numbers import DecimalMark
+from enose_gui.formats.text import read_lines
+from enose_gui.labels import normal_name
+
+MAX_COLUMNS = 100_000
+_SPACES = " "
+_SAMPLE_LINES = 40
+_MOST_TITLE_LINES = 200
+_UNIT = re.compile(r"[\[(].*[\])]|[mk]?(s|v|ohms?|Ω)|sec|min|°?c|%(rh)?|pp[mb]|h?pa|counts|-|", re.IGNORECASE)
+
+
+class Table:
+    """`names` is empty strings where there is no header. `key` is a name that marks the header row."""
+
+    def __init__(
+        self, path: Path, lines: Sequence[str] | None = None, key: str = "", decimal: DecimalMark | None = None
+    ) -> None:
+        self.path = path
+        lines = read_lines(path) if lines is None else lines
+        numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip(' \t,;|"\x1a\0')]
+        if not numbered:
+            raise EnoseError(f"{path.name} is empty.")
+        sample = [line for _, line in numbered[len(numbered) // 2 :][:_SAMPLE_LINES]]
+        self.separator = _separator(sample)
+        if len(self._split(sample[0])) > MAX_COLUMNS:
+            raise EnoseError(f"{path.name} has more than {MAX_COLUMNS} columns, the limit.")
+        top = [self._split(line) for _, line in numbered[:_MOST_TITLE_LINES]]
+        body = [self._split(line) for line in sample]
+        header, units, first = _find_header(top, body, key)
+        self.title = [line for _, line in numbered[: first if header is None else header]]
+        self._numbered = numbered[first:]
+        self._given_decimal = decimal
+        self.has_header = header is not None
+        usual_width = Counter(map(_used_width, body)).most_common(1)[0][0]
+        width = usual_width if header is None else max(_used_width(top[header]), usual_width)
+        self._header_width = 0 if header is None else len(top[header])
+        self.names = _fit([] if header is None else top[header], width)
+        self.units = _fit([] if units is None else top[units], width)
+        if not self._numbered:
+            raise EnoseError(f"{path.name} has a header but no rows.")
+        if self.has_header and self._header_width < usual_width - 1:
+            raise EnoseError(
+                f"{path.name}: the header has {self._header_width} names, but rows have {usual_width} values. "
+                "If commas both separate values and mark decimals, save the file with semicolons."
+            )
+        if self.has_header and self._header_width == usual_width - 1:  # R leaves out the index column's name
+            self.names = ["", *self.names[:-1]]
+
+    def __len__(self) -> int:
+        return len(self._rows if self._matrix is None else self._matrix)
+
+    def find(self, name: str) -> int | None:
+        wanted = normal_name(name)
+        return next((column for column, own in enumerate(self.names) if normal_name(own) == wanted), None)
+
+    def texts(self, column: int) -> list[str]:
+        return [cell.strip() for cell in self._columns[column]]
+
+    def line_of(self, row: int) -> int:
+        return self._rows[row][0]
+
+    def is_numeric(self, column: int) -> bool:
+        """True also with a few cells of text, so that a typing slip is reported, not taken for a text column."""
+        if self._matrix is not None:
+            return True
+        cells = self._columns[column]
+        filled = [cell for cell in cells[:: max(1, len(cells) // 50)] if not numbers.is_missing(cell)]
+        return 2 * sum(map(numbers.is_number, filled)) >= len(filled)
+
+    def numbers(self, column: int) -> Floats:
+        """An empty cell gives NaN."""
+        if self._matrix is not None:
+            return self._matrix[:, column]
+        cells = self._columns[column]
+        if self._decimal == ".":
+            try:
+                return np.array(cells, dtype=np.float64)
+            except ValueError:
+                pass
+        values = [numbers.parse(cell, self._decimal) for cell in cells]
+        if None in values:
+            row = values.index(None)
+            raise EnoseError(
+                f"{self.path.name}, line {self.line_of(row)}: '{cells[row].strip()}' in column "
+                f"'{self.names[column] or column + 1}' is not a number."
+            )
+        return np.array(values, dtype=np.float64)
+
+    def _split(self, line: str) -> list[str]:
+        return next(iter(self._split_all([line])), [])
+
+    def _split_all(self, lines: Sequence[str]) -> list[list[str]]:
+        return [cells for _, cells in self._records(lines)]
+
+    def _records(self, lines: Sequence[str]) -> list[tuple[int, list[str]]]:
+        """Each record's last line, counted from 1, and its cells. A quoted cell may span lines."""
+        ended = (" ".join(line.split()) if self.separator == _SPACES else line + "\n" for line in lines)
+        reader = csv.reader(ended, delimiter=self.separator, skipinitialspace=True)
+        try:
+            return [(reader.line_num, cells) for cells in reader]
+        except csv.Error as error:
+            raise EnoseError(f"{self.path.name} cannot be read as a table: {error}.") from error
+
+    @cached_property
+    def _decimal(self) -> DecimalMark:
+        if self._given_decimal:
+            return self._given_decimal
+        lines = (line for _, line in self._numbered if "," in line or "." in line)
+        mark, doubtful = numbers.decimal_evidence(
+            itertools.chain.from_iterable(map(self._split, itertools.islice(lines, 2000)))
+        )
+        if mark is None and "," in doubtful and self.separator != ";":
+            raise EnoseError(
+                f"{self.path.name}: the comma in '{doubtful}' could mark decimals or thousands. "
+                "Save the file without thousands separators and with decimal points."
+            )
+        return mark or ("," if "," in doubtful else ".")
+
+    @cached_property
+    def _matrix(self) -> Floats | None:
+        """The quick way, for a body of numbers only."""
+        lines = [line for _, line in self._numbered]
+        if not all(map(numbers.is_number, self._split(lines[0])[:3])):
+            return None
+        if self._decimal == ",":
+            if self.separator == "," or any("." in line for line in lines):
+                return None
+            lines = [line.replace(",", ".") for line in lines]
+        try:
+            delimiter = None if self.separator == _SPACES else self.separator
+            matrix = np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
+        except ValueError:
+            return None
+        return matrix if matrix.shape[1] == len(self.names) else None
+
+    @cached_property
+    def _rows(self) -> list[tuple[int, list[str]]]:
+        width, rows = len(self.names), []
+        for index, cells in self._records([line for _, line in self._numbered]):
+            line = self._numbered[index - 1][0]
+            if len(cells) > width and _used_width(cells) > width:
+                raise EnoseError(
+                    f"{self.path.name}, line {line}: {_used_width(cells)} values, but the table has {width} columns."
+                )
+            if cells[:width] != self.names and not self._is_remark(cells):
+                rows.append((line, cells if len(cells) == width else _fit(cells, width)))
+        return rows
+
+    def _is_remark(self, cells: list[str]) -> bool:
+        """A comment, marker or footer line among the rows."""
+        if len(self.names) < 2 or _used_width(cells) > 1 or numbers.is_number(cells[0]):
+            return False
+        return cells[0].lstrip().startswith("#") or normal_name(self.names[0]) != "file"
+
+    @cached_property
+    def _columns(self) -> list[tuple[str, ...]]:
+        return list(zip(*(cells for _, cells in self._rows), strict=True)) or [()] * len(self.names)
+
+
+def _fit(cells: list[str], width: int) -> list[str]:
+    return [cell.strip() for cell in cells[:width]] + [""] * (width - len(cells))
+
+
+def _used_width(cells: list[str]) -> int:
+    width = len(cells)
+    while width and not cells[width - 1].strip():
+        width -= 1
+    return width
+
+
+def _separator(sample: list[str]) -> str:
+    def most(test: Callable[[str], bool]) -> bool:
+        return sum(map(test, sample)) >= 0.6 * len(sample)
+
+    def spaced_numbers(line: str) -> bool:
+        cells = line.split()
+        separate = not any(cell.endswith(",") or cell.startswith(",") for cell in cells)
+        return len(cells) > 1 and separate and 2 * sum(map(numbers.is_number, cells[:50])) > len(cells[:50])
+
+    unquoted = "\n".join(re.sub(r'"[^"]*"', '""', line) for line in sample).split("\n")
+    for separator in "\t;|":
+        if sum(separator in line.strip() for line in unquoted) >= 0.6 * len(sample):
+            return separator
+    return _SPACES if most(spaced_numbers) else ","
+
+
+def _find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple[int | None, int | None, int]:
+    """The rows of the names and of the units, if there are such, and the first row of data."""
+    for row, cells in enumerate(top):
+        if key and key in map(normal_name, cells) and 2 * _used_width(cells) > min(map(_used_width, body)):
+            return row, None, row + 1
+    counts = Counter(column for cells in body for column, cell in enumerate(cells[:200]) if numbers.is_number(cell))
+    numeric = [column for column, count in counts.items() if 2 * count >= len(body)]
+    if not numeric:
+        return 0, None, 1
+
+    def is_data(cells: list[str]) -> bool:
+        inside = [cells[column] for column in numeric if column < len(cells)]
+        found = sum(map(numbers.is_number, inside))
+        text = len(inside) - found - sum(map(numbers.is_missing, inside))
+        return found > text and 2 * (len(inside) - text) > len(numeric) and 2 * _used_width(cells) > max(numeric)
+
+    def is_wide(row: int) -> bool:
+        return row >= 0 and 2 * sum(bool(cell.strip()) for cell in top[row]) > len(numeric)
+
+    first = next((row for row, cells in enumerate(top) if is_data(cells)), 1)
+    if is_wide(first - 2) and all(_UNIT.fullmatch(cell.strip()) for cell in top[first - 1]):
+        return first - 2, first - 1, first
+    return (first - 1 if is_wide(first - 1) else None), None, first

@@ -1,0 +1,73 @@
+"""Turns a table's time column into seconds."""
+
+import datetime as dt
+import re
+
+import numpy as np
+
+from enose_drivers.device import Floats
+from enose_drivers.errors import EnoseError
+from enose_gui.formats.dates import parse_moments
+from enose_gui.formats.layout import TimeUnit
+from enose_gui.formats.table import Table
+from enose_gui.session import usual_step
+
+_SECONDS: dict[TimeUnit, float] = {"s": 1, "ms": 1e-3, "us": 1e-6, "min": 60, "h": 3600}
+UNIT_WORDS: dict[TimeUnit, str] = {
+    "ms": "ms|msec|millis|milliseconds?",
+    "us": "us|µs|μs|micros|microseconds?",
+    "min": "min|mins|minutes?",
+    "h": "h|hr|hours?",
+    "s": "s|secs?|seconds?",
+}
+_UNIX_S = (1e9, 4e9)
+_DAY_S = 86_400
+
+
+def seconds_from(table: Table, column: int, unit: TimeUnit | None) -> tuple[Floats, dt.datetime | None]:
+    """The times, and the moment of the first row where the column tells it."""
+    where = f"{table.path.name}, column '{table.names[column] or column + 1}'"
+    if table.is_numeric(column):
+        values = table.numbers(column)
+        seconds = values * _SECONDS[unit or _unit_of(f"{table.names[column]} {table.units[column]}", values, where)]
+        is_unix = _UNIX_S[0] < seconds[0] < _UNIX_S[1]
+        started = dt.datetime.fromtimestamp(seconds[0], dt.UTC).astimezone() if is_unix else None
+    else:
+        moments = parse_moments(table.texts(column), where)
+        known = [moment.replace(tzinfo=moment.tzinfo or dt.UTC) if moment else None for moment in moments]
+        seconds = np.array([(moment - known[0]).total_seconds() if moment and known[0] else np.nan for moment in known])
+        started = moments[0] if moments[0] and moments[0].year > 1 else None
+        if started is None:  # times of day, maybe across midnight
+            seconds = np.unwrap(seconds, period=_DAY_S)
+    wrong = np.flatnonzero(~np.isfinite(seconds) | (np.diff(seconds, prepend=seconds[0]) < 0))
+    if len(wrong):
+        raise EnoseError(f"{where}: the time is missing or runs backwards at line {table.line_of(wrong[0])}.")
+    return _spread_repeats(seconds, where), started
+
+
+def _unit_of(heading: str, values: Floats, where: str) -> TimeUnit:
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
+    for unit, pattern in UNIT_WORDS.items():
+        if any(re.fullmatch(pattern, word) for word in words):
+            return unit
+    if _UNIX_S[0] < values[0] / 1000 < _UNIX_S[1]:
+        return "ms"
+    if usual_step(values) >= 10 and not _UNIX_S[0] < values[0] < _UNIX_S[1]:
+        raise EnoseError(
+            f"{where}: steps of {usual_step(values):g} could be seconds or milliseconds. "
+            "Give the time unit (--time-unit, or time_unit in a sheet), or put it in the column's name."
+        )
+    return "s"
+
+
+def _spread_repeats(seconds: Floats, where: str) -> Floats:
+    """A clock coarser than the rate repeats its value; such rows are spread evenly between its ticks."""
+    ticks = np.flatnonzero(np.diff(seconds) > 0) + 1
+    if len(ticks) == len(seconds) - 1:
+        return seconds
+    if len(ticks) < 2:
+        raise EnoseError(f"{where}: the time hardly changes. Give the rate (--rate, or rate_hz in a sheet).")
+    rows = np.arange(len(seconds))
+    step = (seconds[ticks[-1]] - seconds[ticks[0]]) / (ticks[-1] - ticks[0])
+    inside = np.clip(rows, ticks[0], ticks[-1])
+    return np.interp(inside, ticks, seconds[ticks]) + (rows - inside) * step

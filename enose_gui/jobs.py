@@ -1,0 +1,135 @@
+"""Progress, cancelling and worker processes for anything slow."""
+
+import math
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from typing import Any, TypeVar
+
+from enose_drivers.errors import EnoseError
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+
+_WORTH_PROCESSES_S = 3.0  # starting them costs about a second
+_MAX_WORKERS = 8
+_IDLE_WORKER_S = 300
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class Cancelled(EnoseError):
+    def __init__(self) -> None:
+        super().__init__("Cancelled.")
+
+
+class Job:
+    """Handed to a slow function, which reports to it and is cancelled through it.
+
+    An `isolated` job does all heavy work in other processes: in this one, the GIL and h5py's lock
+    would stall a window. Other jobs move there only once the work proves long enough to gain.
+    """
+
+    def __init__(self, on_progress: Callable[[str, float], None] | None = None, isolated: bool = False) -> None:
+        self._on_progress = on_progress
+        self._isolated = isolated
+        self._cancelled = threading.Event()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def report(self, stage: str, fraction: float) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled
+        if self._on_progress:
+            self._on_progress(stage, fraction)
+
+    def map(self, function: Callable[[In], Out], items: Sequence[In], stage: str) -> list[Out]:
+        """`function` and the items must be picklable. The results are in the items' order."""
+        results = [] if self._isolated else self._map_here(function, items, stage)
+        if len(results) < len(items):
+            results += self._map_in_workers(function, items, len(results), stage)
+        self.report(stage, 1.0)
+        return results
+
+    def _map_here(self, function: Callable[[In], Out], items: Sequence[In], stage: str) -> list[Out]:
+        from threadpoolctl import threadpool_limits
+
+        results: list[Out] = []
+        spent_s = 0.0
+        # The matrices are small: more threads cost more than they give.
+        with threadpool_limits(1):
+            for done, item in enumerate(items):
+                self.report(stage, done / len(items))
+                left = len(items) - done
+                if done > 1 and left > 1 and spent_s / (done - 1) * left > _WORTH_PROCESSES_S:
+                    break
+                start = time.perf_counter()
+                results.append(function(item))
+                if done:  # the first item pays for imports
+                    spent_s += time.perf_counter() - start
+        return results
+
+    def _map_in_workers(self, function: Callable[[In], Out], items: Sequence[In], first: int, stage: str) -> list[Out]:
+        size = min(16, math.ceil((len(items) - first) / 40))
+        waiting = list(range(first, len(items), size))[::-1]
+        running: dict[Future[list[Out]], int] = {}
+        chunks: dict[int, list[Out]] = {}
+        workers = _workers()
+        try:
+            while waiting or running:
+                self.report(stage, min(1.0, (first + size * len(chunks)) / len(items)))
+                # A short queue leaves room for other jobs, and little to finish after a cancel.
+                while waiting and len(running) <= _worker_count():
+                    start = waiting.pop()
+                    running[workers.submit(_run_chunk, function, items[start : start + size])] = start
+                for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                    chunks[running.pop(future)] = future.result()
+        except BrokenExecutor as error:
+            raise EnoseError("A worker process died, perhaps for lack of memory. Nothing was changed.") from error
+        finally:
+            for future in running:
+                future.cancel()
+        return [result for start in sorted(chunks) for result in chunks[start]]
+
+
+def _run_chunk(function: Callable[[In], Out], items: Sequence[In]) -> list[Out]:
+    return [function(item) for item in items]
+
+
+def _worker_count() -> int:
+    return min(os.cpu_count() or 1, _MAX_WORKERS)
+
+
+def _workers() -> Any:
+    from joblib.externals.loky import get_reusable_executor
+
+    return get_reusable_executor(_worker_count(), timeout=_IDLE_WORKER_S, initializer=_become_worker, env=_ONE_THREAD)
+
+
+def stop_workers() -> None:
+    """For the program's exit, which would otherwise wait for fits that nobody wants any more."""
+    if "joblib.externals.loky" in sys.modules:
+        _workers().shutdown(wait=True, kill_workers=True)
+
+
+def _become_worker() -> None:
+    import psutil
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    this = psutil.Process()
+    if sys.platform == "win32":
+        this.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        this.nice(19)
+    parent = this.parent()
+
+    def leave_with_parent() -> None:
+        while parent and parent.is_running():
+            time.sleep(1)
+        os._exit(0)
+
+    threading.Thread(target=leave_with_parent, daemon=True).start()

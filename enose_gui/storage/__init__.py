@@ -1,0 +1,1 @@
+"""Session files, studies and the journal."""

@@ -1,0 +1,158 @@
+"""Name a sample in one click."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from enose_gui.analysis.model import Model
+from enose_gui.analysis.prediction import Prediction
+from enose_gui.session import Details
+from enose_gui.ui.bench import Bench
+from enose_gui.ui.classify.answer import AnswerBox, Evidence
+from enose_gui.ui.classify.model_picker import ModelPicker
+from enose_gui.ui.widgets import files
+from enose_gui.ui.widgets.basics import STRETCH, button, card, column, combo, empty_state, holder, label, refill, row
+from enose_gui.ui.widgets.phase_panel import START_KEY, PhasePanel
+from enose_gui.ui.widgets.result_table import ResultTable
+from enose_gui.ui.widgets.source_bar import RECORDINGS, SourceBar
+from enose_gui.ui.workspace import Workspace
+from enose_gui.workflows import classifying
+from enose_gui.workflows.editing import edit_sessions
+from enose_gui.workflows.summaries import describe_model, headline
+
+TOPIC = "classify"
+_NO_MODEL, _NO_ANSWER, _MEASURING, _ANSWER = range(4)
+
+
+class ClassifyPage(QWidget):
+    def __init__(self, workspace: Workspace, bench: Bench) -> None:
+        super().__init__()
+        self._workspace, self._bench = workspace, bench
+        self._shown: tuple[Model, classifying.Classification] | None = None
+        self.prediction: Prediction | None = None
+        self._measuring = False
+        self.models, self.source_bar = ModelPicker(workspace), SourceBar(workspace, bench, labelled=False)
+        self._about = label(kind="muted", wrap=True)
+        self.measure_button = button(f"Measure and classify ({START_KEY})", self.start, "primary")
+        self.sessions = combo(width=30)
+        self.sessions.setAccessibleName("Saved session")
+        self.classify_button = button("Classify", lambda: self.classify(Path(self.sessions.currentData())))
+        self.file_button = button("Classify a file…", self._choose_file)
+        self.answer, self._evidence, self.rows = AnswerBox(), Evidence(), ResultTable()
+        self.rows.setMaximumHeight(130)
+        self.rows.currentCellChanged.connect(lambda row, *_: self._show_row(row))
+        self.confirm_label = combo(width=14)
+        self.confirm = button("Confirm as its label", self._confirm, tip="Only then can this session train a model")
+        self._confirm_part = holder(
+            row(label("If you know what it was:", "muted"), self.confirm_label, self.confirm, STRETCH)
+        )
+        self._body = QStackedWidget()
+        to_train = button("Go to Train", partial(workspace.page_wanted.emit, "Train"))
+        for view in (
+            empty_state(
+                "No model yet",
+                "Train one, or open a colleague's.",
+                to_train,
+                button("Open a model…", self.models.choose_file),
+            ),
+            empty_state("Ready for a sample", "Press Measure and classify, or pick a saved session or a file."),
+            card(column(STRETCH, PhasePanel(bench), STRETCH), margin=30),
+            holder(column(self.rows, self.answer, (self._evidence, 1), self._confirm_part)),
+        ):
+            self._body.addWidget(view)
+        actions = row(
+            self.measure_button,
+            STRETCH,
+            label("Saved session", "muted"),
+            self.sessions,
+            self.classify_button,
+            self.file_button,
+        )
+        self.setLayout(
+            column(row(self.source_bar, STRETCH, self.models), card(column(actions, self._about)), (self._body, 1))
+        )
+        self.models.changed.connect(self._take_model)
+        workspace.listed.connect(self._show_sessions)
+        bench.status_changed.connect(self._show_state)
+        self._show_sessions()
+        self.models.show_models()
+
+    def start(self) -> None:
+        model, bench = self.models.model, self._bench
+        if model and bench.source and self.measure_button.isEnabled():
+            with self._workspace.reporting():
+                protocol = classifying.protocol_for(model, bench.source, bench.protocol)
+                sample = self.source_bar.sample.currentData()
+                bench.start(Details(), protocol=protocol, sample=sample, on_saved=partial(self.classify, model=model))
+                self._measuring, self._shown, self.prediction = True, None, None
+                self._show_state()
+
+    def classify(self, source: Path, model: Model | None = None) -> None:
+        chosen = model or self.models.model
+        if chosen:
+            # An earlier answer must not stand beside this sample's error.
+            self._shown = self.prediction = None
+            self._workspace.tell("", topic="error")
+            self._workspace.tasks.run(
+                lambda job: (chosen, classifying.classify(chosen, source, job=job)),
+                self._show_result,
+                topic=TOPIC,
+                finally_=self._show_state,
+            )
+
+    def _choose_file(self) -> None:
+        if path := files.choose_file(self, "Classify a file", RECORDINGS):
+            self.classify(path)
+
+    def _show_result(self, result: tuple[Model, classifying.Classification]) -> None:
+        self._shown, predictions = result, result[1].predictions
+        self.rows.setVisible(len(predictions) > 1)
+        if len(predictions) > 1:
+            self.rows.show_rows(("Row", "Its label", "Answer"), [(p.source, p.truth, headline(p)) for p in predictions])
+        self._show_row(0)
+        self._show_state()
+
+    def _show_row(self, index: int) -> None:
+        if self._shown is None or index < 0:
+            return
+        model, result = self._shown
+        prediction = self.prediction = result.predictions[index]
+        name = f"Row {prediction.source}" if isinstance(prediction.source, int) else Path(prediction.source).name
+        self.answer.show_prediction(prediction, name + (f", labelled {prediction.truth}" if prediction.truth else ""))
+        self._evidence.show_prediction(model, prediction, result.data.take([index]))
+        refill(self.confirm_label, [(name, name) for name in model.card.classes], prediction.label)
+        in_study = prediction.path is not None and prediction.path.parent == self._workspace.study.folder
+        self._confirm_part.setVisible(in_study and not prediction.truth and prediction.answer != "invalid")
+
+    def _confirm(self) -> None:
+        workspace, study, text = self._workspace, self._workspace.study, self.confirm_label.currentData()
+        if self.prediction and (path := self.prediction.path):
+            workspace.tasks.run(lambda job: edit_sessions(study, [path], job, label=text), workspace.after_change)
+            self._confirm_part.hide()
+            self.answer.subject.setText(f"{path.name}, labelled {text}")
+
+    def _take_model(self) -> None:
+        model = self.models.model
+        self._about.setText(describe_model(model.card) if model else "")
+        self._about.setVisible(model is not None)
+        if model:
+            self._evidence.show_model(model)
+        self._shown = self.prediction = None
+        self._show_state()
+
+    def _show_sessions(self) -> None:
+        newest_first = reversed(self._workspace.listing.entries)
+        refill(self.sessions, [(f"{e.info.details.label or 'No label'} · {e.name}", str(e.path)) for e in newest_first])
+        self._show_state()
+
+    def _show_state(self) -> None:
+        bench, ready = self._bench, self.models.model is not None
+        self._measuring = self._measuring and bench.busy
+        self.measure_button.setEnabled(ready and bench.source is not None and not bench.busy)
+        self.classify_button.setEnabled(ready and self.sessions.count() > 0)
+        self.file_button.setEnabled(ready)
+        if self._shown:
+            self._body.setCurrentIndex(_ANSWER)
+        elif not self._workspace.tasks.is_running(TOPIC):
+            self._body.setCurrentIndex(_MEASURING if self._measuring else _NO_ANSWER if self.models.path else _NO_MODEL)

@@ -1,0 +1,55 @@
+"""What is said about the next sample."""
+
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from enose_gui.session import Details
+from enose_gui.storage.study import Listing
+from enose_gui.ui.preferences import preferences
+from enose_gui.ui.widgets.basics import CompletingEdit, captioned, row
+from enose_gui.ui.widgets.number_edit import humidity_edit, temperature_edit
+
+
+class SampleForm(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.label, self.group = CompletingEdit("Now or later"), CompletingEdit("Bottle or lot")
+        self.group.setToolTip("Sessions of one group are never split between training and testing.")
+        self.notes = QLineEdit()
+        self.operator = QLineEdit(str(preferences().value("operator", "")))
+        self.temperature, self.humidity = temperature_edit(), humidity_edit()
+        self.repeats = QSpinBox(minimum=1, maximum=999, suffix=" ×")
+        self.repeats.setToolTip("Cycles in a row, all with this label.")
+        for narrow in (self.temperature, self.humidity):
+            narrow.setFixedWidth(52)
+        self.setLayout(
+            row(
+                (captioned("Next label", self.label), 4),
+                (captioned("Group", self.group), 3),
+                (captioned("Notes", self.notes), 4),
+                (captioned("Operator", self.operator), 2),
+                captioned("°C", self.temperature),
+                captioned("% RH", self.humidity),
+                captioned("Repeat", self.repeats),
+            )
+        )
+
+    def offer(self, listing: Listing) -> None:
+        self.label.offer(listing.labels)
+        self.group.offer(listing.groups)
+
+    def details(self) -> Details:
+        return Details(
+            label=self.label.text(),
+            group=self.group.text(),
+            notes=self.notes.text().strip(),
+            operator=self.operator.text().strip(),
+            temperature_c=self.temperature.value(),
+            humidity_pct=self.humidity.value(),
+        )
+
+    def clear_for_next(self) -> None:
+        """Only the operator stays, so that nothing about one sample slips into the next."""
+        preferences().setValue("operator", self.operator.text().strip())
+        for edit in (self.label, self.group, self.notes, self.temperature, self.humidity):
+            edit.clear()
+        self.repeats.setValue(1)

@@ -1,0 +1,97 @@
+"""Train a model, and see how good it is."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from enose_gui.analysis.dataset import Dataset
+from enose_gui.analysis.model import Model
+from enose_gui.analysis.model_file import save_model
+from enose_gui.analysis.validation import CannotValidate, Scheme, Validation, validate
+from enose_gui.jobs import Job
+from enose_gui.ui.bench import Bench
+from enose_gui.ui.train.options import TrainingOptions
+from enose_gui.ui.train.results import Results
+from enose_gui.ui.widgets.basics import button, card, column, empty_state, row
+from enose_gui.ui.workspace import Workspace
+from enose_gui.workflows import training
+
+TOPIC = "train"
+
+
+class TrainPage(QWidget):
+    def __init__(self, workspace: Workspace, bench: Bench) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.options, self.results = TrainingOptions(workspace), Results(workspace.tasks)
+        self.train_button = button("Train", self.train, "primary")
+        self._to_classify = button("Go to Classify", partial(workspace.page_wanted.emit, "Classify"))
+        self._body = QStackedWidget()
+        self._body.addWidget(
+            empty_state(
+                "Press Train",
+                "No setting needs a change. It takes labelled sessions of at least two classes; "
+                "ten or more of each give a useful confidence.",
+            )
+        )
+        self._body.addWidget(self.results)
+        side = card(column((self.options, 1), self.train_button, self._to_classify))
+        side.setFixedWidth(235)
+        self.setLayout(row(side, (self._body, 1)))
+        workspace.opened.connect(self._reset)
+        workspace.listed.connect(self.options.show_listing)
+        workspace.tasks.changed.connect(self._show_state)
+        self._reset()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.options.show_listing()
+
+    def train(self) -> None:
+        workspace, tasks = self._workspace, self._workspace.tasks
+        study, source, recipes = workspace.study, self.options.chosen_source(), self.options.chosen_recipes()
+
+        def work(job: Job) -> list[Validation] | str:
+            data = training.training_data(source, recipes[0], job)
+            model = training.train_on(data, recipes[0], job)
+            path = training.save_in_study(model, study)
+            tasks.later(partial(self._show_model, model, data))
+            tasks.later(partial(workspace.models_changed.emit, path))
+            try:
+                validations = [validate(recipes[0], data, Scheme(), job)]
+            except CannotValidate as error:
+                return str(error)
+            save_model(training.with_score(model, validations[0]), path)
+            tasks.later(partial(workspace.models_changed.emit, path))
+            for rival in recipes[1:]:
+                tasks.later(partial(self.results.show_validations, list(validations)))
+                validations.append(training.evaluate(source, rival, job=job))
+            return validations
+
+        workspace.tell("", topic="error")
+        workspace.tell("", topic="import")
+        tasks.run(work, self._show_outcome, title="Training", topic=TOPIC, isolated=True, finally_=self._after_cancel)
+
+    def _show_model(self, model: Model, data: Dataset) -> None:
+        self.results.show_model(model, data)
+        self._body.setCurrentIndex(1)
+        self._to_classify.setEnabled(True)
+
+    def _show_outcome(self, outcome: list[Validation] | str) -> None:
+        if isinstance(outcome, str):
+            self.results.show_unvalidated(outcome)
+        else:
+            self.results.show_validations(outcome)
+
+    def _after_cancel(self) -> None:
+        if self.results.accuracy.text() == "…":
+            self.results.show_unvalidated("Validation did not finish.")
+
+    def _reset(self) -> None:
+        self._body.setCurrentIndex(0)
+        self._to_classify.setEnabled(False)
+
+    def _show_state(self) -> None:
+        running = self._workspace.tasks.is_running(TOPIC)
+        self.train_button.setEnabled(not running)
+        self.train_button.setText("Training…" if running else "Train")

@@ -1,0 +1,109 @@
+"""What training found."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from enose_gui.analysis.dataset import Dataset
+from enose_gui.analysis.model import Model
+from enose_gui.analysis.validation import Validation
+from enose_gui.messages import counted
+from enose_gui.ui.tasks import Tasks
+from enose_gui.ui.train.confusion import ConfusionMatrix
+from enose_gui.ui.widgets.basics import card, column, holder, label, row, set_tone
+from enose_gui.ui.widgets.curves import SessionCurves
+from enose_gui.ui.widgets.result_table import ResultTable
+from enose_gui.ui.widgets.sample_map import SampleMap
+
+
+class Results(QWidget):
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self._model: Model | None = None
+        self._data: Dataset | None = None
+        self.validation: Validation | None = None
+        self.accuracy, self.summary, self.notes = label(kind="figure"), label(wrap=True), label(wrap=True)
+        set_tone(self.notes, "warn")
+        self.confusion, self.map = ConfusionMatrix(), SampleMap()
+        self.curves = SessionCurves(tasks, "Click a cell or a point to see those curves")
+        self.comparison, self.left_out = ResultTable(), ResultTable()
+        pictures = row(
+            (column(label("Held-out samples: true class by row, answer by column", "muted"), (self.confusion, 1)), 1),
+            (self.map, 1),
+            spacing=16,
+        )
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.addTab(card(column((pictures, 5), (self.curves, 4))), "Overview")
+        self.tabs.addTab(holder(column(self.comparison)), "Comparison")
+        self.tabs.addTab(self.left_out, "Left out")
+        headline = row(self.accuracy, (column(self.summary, self.notes, spacing=2), 1), spacing=16)
+        self.setLayout(column(card(headline), (self.tabs, 1)))
+        self.confusion.cell_clicked.connect(self._show_cell)
+        self.map.point_clicked.connect(lambda row: self._show_rows([row]))
+
+    def show_model(self, model: Model, data: Dataset) -> None:
+        self._model, self._data, self.validation = model, data, None
+        card = model.card
+        self.accuracy.setText("…")
+        self.summary.setText(
+            f"The model is saved and ready, from {counted(len(data), 'sample')}. Measuring its accuracy…"
+        )
+        self._show_notes([])
+        self.confusion.clear()
+        self.map.show_points(model.map, model.map_points, model.training.labels, card.classes)
+        self.curves.show_sessions({}, ())
+        self.curves.setVisible(card.signature is not None)
+        self.comparison.show_rows((), ())
+        self.left_out.show_rows(("Sample", "Why it did not train"), list(data.left_out.items()))
+        self.tabs.setTabText(2, f"Left out ({len(data.left_out)})")
+
+    def show_unvalidated(self, reason: str) -> None:
+        self.accuracy.setText("?")
+        self.summary.setText("The model is saved, but its accuracy is not known.")
+        self._show_notes([reason])
+
+    def show_validations(self, validations: Sequence[Validation]) -> None:
+        """The first is of the model's own recipe."""
+        own = self.validation = validations[0]
+        low, high = own.interval
+        self.accuracy.setText(f"{own.accuracy:.1%}")
+        self.summary.setText(
+            f"Accuracy of {own.recipe.name}, with a 95% interval of {low:.0%} to {high:.0%}; "
+            f"guessing gives {own.chance:.0%}. From {counted(len(own.predictions), 'sample')}, by {own.method}."
+        )
+        self._show_notes(own.notes)
+        self.confusion.show_counts(own.classes, own.confusion)
+        self.comparison.show_rows(
+            ("Recipe", "Accuracy", "95% interval", "Truth in the 90% set", "Labels a set"),
+            [
+                (
+                    v.recipe.name,
+                    f"{v.accuracy:.1%}",
+                    "{:.0%} to {:.0%}".format(*v.interval),
+                    f"{v.coverage:.1%}",
+                    f"{v.set_size:.2f}",
+                )
+                for v in validations
+            ],
+        )
+
+    def _show_notes(self, notes: list[str]) -> None:
+        assert self._model and self._data
+        simulated = ["Simulated data: this says nothing about real sensors."] * self._model.simulated
+        left_out = [f"{counted(len(self._data.left_out), 'sample')} left out."] * bool(self._data.left_out)
+        self.notes.setText(" ".join([*simulated, *notes, *self._model.card.notes, *left_out]))
+        self.notes.setVisible(bool(self.notes.text()))
+
+    def _show_cell(self, truth: int, guess: int) -> None:
+        if own := self.validation:
+            pair = own.classes[truth], own.classes[guess]
+            rows = [int(row) for row, p in zip(own.rows, own.predictions, strict=True) if (p.truth, p.label) == pair]
+            self._show_rows(rows, f"{pair[0]} named {pair[1]}: {counted(len(rows), 'session')}")
+
+    def _show_rows(self, rows: list[int], title: str = "") -> None:
+        assert self._model and self._data
+        classes, labels = self._model.card.classes, self._model.training.labels
+        found = {path: classes[labels[row]] for row in rows if (path := self._data.rows[row].path)}
+        self.curves.show_sessions(
+            found, classes, title or ", ".join(f"{name}: {path.name}" for path, name in found.items())
+        )

@@ -1,0 +1,98 @@
+"""pyqtgraph, set up to follow the theme."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from enose_gui.protocol import BASELINE, EXPOSURE
+from enose_gui.ui import theme
+
+Shade = tuple[str, float, float]
+
+
+class Canvas(pg.GraphicsLayoutWidget):
+    """Holds one or more plots."""
+
+    def __init__(self) -> None:
+        self.plots: list[Any] = []
+        super().__init__()
+        self.ci.setContentsMargins(0, 4, 4, 0)
+        self.setMinimumSize(160, 110)
+        self._restyle()
+
+    def add_plot(self, row: int = 0, column: int = 0, x_title: str = "", y_title: str = "") -> Any:
+        plot = self.ci.addPlot(row, column, enableMenu=False)
+        plot.hideButtons()
+        for side in ("left", "bottom"):
+            plot.getAxis(side).enableAutoSIPrefix(False)
+            plot.getAxis(side).setStyle(maxTickLevel=0, tickLength=4)
+            plot.getAxis(side).setTickDensity(1.6)
+        set_titles(plot, x_title, y_title)
+        self.plots.append(plot)
+        self._restyle()
+        return plot
+
+    def remove_plots(self) -> None:
+        self.ci.clear()
+        self.plots.clear()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and hasattr(self, "ci"):
+            self._restyle()
+        super().changeEvent(event)
+
+    def _restyle(self) -> None:
+        colours = theme.colours()
+        self.setBackground(colours.card)
+        for plot in self.plots:
+            for side in ("left", "bottom"):
+                plot.getAxis(side).setPen(colours.line)
+                plot.getAxis(side).setTextPen(colours.muted)
+
+
+def set_titles(plot: Any, x_title: str, y_title: str) -> None:
+    for side, title in (("bottom", x_title), ("left", y_title)):
+        if title:
+            plot.setLabel(side, html.escape(title))
+
+
+def phase_colour(name: str) -> str:
+    colours = theme.colours()
+    return {EXPOSURE: colours.warn, BASELINE: colours.good}.get(name.casefold(), colours.accent)
+
+
+class Backdrop(pg.GraphicsObject):
+    """Shades and names the phases behind a plot's curves, and can carry a caption."""
+
+    def __init__(self, plot: Any, caption: str = "") -> None:
+        super().__init__(plot.vb)
+        self._view, self._caption = plot.vb, caption
+        self._shades: Sequence[Shade] = ()
+        self.setZValue(-100)
+        self._view.sigResized.connect(lambda _: self.prepareGeometryChange())
+        self._view.sigXRangeChanged.connect(lambda *_: self.update())
+
+    def set_shades(self, shades: Sequence[Shade]) -> None:
+        if shades != self._shades:
+            self._shades = shades
+            self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._view.rect()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        area, (start, stop) = self._view.rect(), self._view.viewRange()[0]
+        scale = area.width() / ((stop - start) or 1)
+        painter.setPen(theme.colours().muted)
+        for name, first, last in self._shades:
+            band = QRectF((first - start) * scale, 0, (last - first) * scale, area.height()) & area
+            if name.casefold() in (EXPOSURE, BASELINE):
+                painter.fillRect(band, theme.blend(phase_colour(name), 0.1))
+            if not self._caption and band.width() > painter.fontMetrics().horizontalAdvance(name):
+                painter.drawText(band, Qt.AlignmentFlag.AlignHCenter, name)
+        if self._caption:
+            painter.drawText(area.adjusted(4, 0, 0, 0), Qt.AlignmentFlag.AlignLeft, self._caption)

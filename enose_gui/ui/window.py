@@ -1,0 +1,242 @@
+"""The main window: a side bar of pages, in the order of the work."""
+
+import importlib
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QEvent, Qt, QUrl
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDesktopServices,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+)
+from PySide6.QtWidgets import QFrame, QMainWindow, QMessageBox, QStackedWidget
+
+import enose_resources
+from enose_drivers.errors import EnoseError
+from enose_gui import __version__
+from enose_gui.acquisition import messages as m
+from enose_gui.folders import data_folder, log_path
+from enose_gui.ui import theme
+from enose_gui.ui.bench import Bench
+from enose_gui.ui.keys import BenchKeys
+from enose_gui.ui.preferences import preferences
+from enose_gui.ui.status_bar import StatusBar
+from enose_gui.ui.widgets import files
+from enose_gui.ui.widgets.basics import STRETCH, ElidedLabel, button, column, empty_state, holder, label, row
+from enose_gui.ui.widgets.notices import NoticeBar
+from enose_gui.ui.workspace import Workspace
+from enose_gui.workflows.simulating import create_demo
+
+PAGES = ("Measure", "Sessions", "Train", "Classify")
+DEMO_ADVICE = (
+    "This demo study holds simulated herbs. Type Mint as the label and press Start, "
+    "then press Train on the Train page, and then Measure and classify on the Classify page."
+)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("E-nose")
+        self.setAcceptDrops(True)
+        self.setWindowIcon(QIcon(str(enose_resources.ROOT / "icons" / "enose.svg")))
+        self._follow_theme()
+        self.workspace = Workspace(partial(files.choose_folder, self))
+        self.bench = Bench(self.workspace)
+        self._pages: dict[str, Any] = {}
+        self.current = ""
+        self.notices, self._stack = NoticeBar(), QStackedWidget()
+        self.demo_button = button("Try the demo study", self.open_demo, "primary")
+        self._stack.addWidget(
+            empty_state(
+                "Welcome to E-nose",
+                "The demo has a simulated rig and 40 sessions, so you can try everything without hardware.\n"
+                "For your own work, choose a folder: a study is a folder of sessions.",
+                self.demo_button,
+                button("New or existing study…", self.choose_study),
+            )
+        )
+        content = column(self.notices, (self._stack, 1))
+        content.setContentsMargins(10, 8, 10, 8)
+        self.setCentralWidget(holder(row(self._side_bar(), (content, 1), spacing=0)))
+        self.status = StatusBar(self.workspace, self.bench)
+        self.setStatusBar(self.status)
+        self._add_menus()
+        self._keys = BenchKeys(self, self.bench, self._start, self._begin_note)
+        self.workspace.noticed.connect(self.notices.post)
+        self.workspace.opened.connect(self._on_opened)
+        self.workspace.listed.connect(self._show_state)
+        self.workspace.page_wanted.connect(self.show_page)
+        self.bench.status_changed.connect(self._show_state)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self._show_state()
+        geometry = preferences().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(1366, 740)
+            if self.screen().availableSize().height() < 800:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def page(self, name: str) -> Any:
+        """Pages are loaded when first needed, which keeps the start quick."""
+        if name not in self._pages:
+            module = importlib.import_module(f"enose_gui.ui.{name.lower()}.page")
+            self._pages[name] = getattr(module, f"{name}Page")(self.workspace, self.bench)
+            self._stack.addWidget(self._pages[name])
+        return self._pages[name]
+
+    def show_page(self, name: str) -> None:
+        self._stack.setCurrentWidget(self.page(name))
+        self.page_buttons[name].setChecked(True)
+        self.current = name
+
+    def choose_study(self) -> None:
+        if folder := files.choose_folder(self, "Choose or create a study's folder"):
+            self.open_study(folder)
+
+    def open_study(self, folder: Path, demo: bool = False) -> None:
+        with self.workspace.reporting():
+            if self.bench.busy:
+                raise EnoseError("A cycle is running. Let it finish, or stop it, before you open another study.")
+            self.workspace.open(folder, create_demo if demo else None)
+
+    def open_demo(self) -> None:
+        self.current = PAGES[0]
+        self.open_study(_demo_folder(), demo=True)
+
+    def _side_bar(self) -> QFrame:
+        self.page_buttons = {name: button(name, partial(self.show_page, name), "page") for name in PAGES}
+        for number, page_button in enumerate(self.page_buttons.values(), 1):
+            page_button.setCheckable(True)
+            page_button.setAutoExclusive(True)
+            page_button.setShortcut(f"Ctrl+{number}")
+        self._study_name, self.simulated_badge = ElidedLabel("heading"), label("SIMULATED", "badge")
+        self._study_name.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._study_name.setFixedHeight(30)
+        self.simulated_badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.stop_button = button(
+            "Stop", lambda: self.bench.send(m.Stop()), "danger", "What is recorded so far is kept"
+        )
+        self.stop_button.setFixedHeight(64)
+        self.stop_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a stray space bar must not cost a specimen
+        layout = column(
+            self._study_name, *self.page_buttons.values(), STRETCH, self.stop_button, self.simulated_badge, spacing=4
+        )
+        layout.setContentsMargins(8, 8, 8, 8)
+        side = QFrame()
+        side.setProperty("kind", "side")
+        side.setFixedWidth(136)
+        side.setLayout(layout)
+        return side
+
+    def _add_menus(self) -> None:
+        study = self.menuBar().addMenu("&Study")
+        study.addAction("&New or existing study…", "Ctrl+O", self.choose_study)
+        study.addAction("Open the &demo study", self.open_demo)
+        self._reveal = study.addAction("Show its &folder", lambda: _reveal(self.workspace.study.folder))
+        study.addSeparator()
+        study.addAction("&Quit", "Ctrl+Q", self.close)
+        view, group = self.menuBar().addMenu("&View"), QActionGroup(self)
+        for choice in theme.CHOICES:
+            action = view.addAction(f"{choice} theme", partial(self.set_theme, choice))
+            action.setCheckable(True)
+            action.setChecked(choice == preferences().value("theme", theme.CHOICES[0]))
+            group.addAction(action)
+        about = self.menuBar().addMenu("&Help")
+        about.addAction("Show the &log folder", lambda: _reveal(log_path().parent))
+        about.addAction("&About", lambda: self.workspace.tell(f"E-nose {__version__}, under the MIT licence.", "good"))
+
+    def set_theme(self, choice: str) -> None:
+        preferences().setValue("theme", choice)
+        theme.apply(choice)
+
+    def _follow_theme(self) -> None:
+        theme.apply(str(preferences().value("theme", theme.CHOICES[0])))
+
+    def _on_opened(self) -> None:
+        folder = self.workspace.study.folder
+        self.setWindowTitle(f"{folder.name} – E-nose")
+        self._study_name.setText(folder.name)
+        self.page("Measure")  # it collects the live readings, whichever page is shown
+        wanted = self.current or str(preferences().value("page", ""))
+        self.show_page(wanted if wanted in PAGES else PAGES[0])
+        is_new_demo = folder == _demo_folder().resolve() and not self.workspace.study.models_folder.exists()
+        self.workspace.tell(DEMO_ADVICE if is_new_demo else "", "info", "cycle")
+        self._show_state()
+
+    def _show_state(self) -> None:
+        for page_button in self.page_buttons.values():
+            page_button.setEnabled(self.workspace.is_open)
+        self._reveal.setEnabled(self.workspace.is_open)
+        self.stop_button.setVisible(self.bench.busy)
+        self.simulated_badge.setVisible(self.bench.is_simulator or bool(self.workspace.listing.simulated))
+
+    def _start(self) -> None:
+        if self.current in ("Measure", "Classify") and self.workspace.is_open:
+            self.page(self.current).start()
+
+    def _begin_note(self) -> None:
+        self.show_page("Measure")
+        self.page("Measure").begin_note()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.workspace.is_open and any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.show_page("Sessions")
+        self.page("Sessions").importer.run(
+            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        )
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.workspace.refresh()  # another program may have changed the folder
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        finish = self._ask_finish_or_stop() if self.bench.order else False
+        if finish is None:
+            event.ignore()
+        else:
+            self.leave(finish)
+
+    def leave(self, finish: bool) -> None:
+        if not finish:
+            self.bench.send(m.Stop("the window was closed"))
+        self.bench.disconnect_rig(finish)
+        self._keys.remove()
+        self.workspace.tasks.shut_down()
+        preferences().setValue("geometry", self.saveGeometry())
+        preferences().setValue("page", self.current)
+
+    def _ask_finish_or_stop(self) -> bool | None:
+        """None keeps the window open."""
+        box = QMessageBox(QMessageBox.Icon.Question, "E-nose", "A cycle is running.", parent=self)
+        source, cycle = self.bench.source, self.bench.status.cycle
+        needs_operator = (
+            source and source.rig.injection == "manual" and not self.bench.is_replay and not (cycle and cycle.exposed)
+        )
+        box.setInformativeText(
+            "It cannot finish alone, because the sample is not injected yet."
+            if needs_operator
+            else "It can finish and be saved after the window has closed. If you stop it, the part so far is kept."
+        )
+        finish = None if needs_operator else box.addButton("Finish, and close", QMessageBox.ButtonRole.AcceptRole)
+        stop = box.addButton("Stop, and close", QMessageBox.ButtonRole.DestructiveRole)
+        box.setDefaultButton(box.addButton("Keep the window open", QMessageBox.ButtonRole.RejectRole))
+        box.exec()
+        clicked = box.clickedButton()
+        return False if clicked is stop else True if finish and clicked is finish else None
+
+
+def _demo_folder() -> Path:
+    return data_folder("studies") / "Demo"
+
+
+def _reveal(folder: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))

@@ -1,0 +1,83 @@
+"""Names samples with a model."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from enose_drivers.errors import EnoseError
+from enose_gui.acquisition import messages
+from enose_gui.analysis.dataset import Dataset, from_table
+from enose_gui.analysis.extraction import extract, extract_one
+from enose_gui.analysis.model import Model
+from enose_gui.analysis.model_file import load_model
+from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction
+from enose_gui.analysis.signature import Signature
+from enose_gui.formats.feature_table import read_feature_table
+from enose_gui.formats.layout import Layout
+from enose_gui.formats.sheet import SheetRow
+from enose_gui.jobs import Job
+from enose_gui.protocol import Protocol
+from enose_gui.session import SessionInfo
+from enose_gui.workflows.importing import read_as_session
+from enose_gui.workflows.sources import is_simulator
+from enose_gui.workflows.training import Source, sessions_in
+
+
+@dataclass(frozen=True)
+class Classification:
+    """`data.left_out` says which sessions of a study were refused, and why."""
+
+    predictions: list[Prediction]
+    data: Dataset
+
+
+def classify(
+    model: Model | Path | str,
+    source: Source,
+    significance: float = DEFAULT_SIGNIFICANCE,
+    *,
+    layout: Layout | None = None,
+    job: Job | None = None,
+) -> Classification:
+    """`source` is a study, a session, another program's recording (read with `layout`) or a feature table."""
+    job = job or Job()
+    model = model if isinstance(model, Model) else load_model(model, job)
+    data = _read(model, source, layout or Layout(), job)
+    if not data.rows:
+        name, reason = next(iter(data.left_out.items()), ("", ""))
+        raise EnoseError(f"The model cannot classify {name}: {reason}." if name else "There is nothing to classify.")
+    return Classification(model.predict(data, significance), data)
+
+
+def protocol_for(model: Model, source: messages.Source, otherwise: Protocol) -> Protocol:
+    """The cycle to run for this model. A rig that does not fit is refused now, before a specimen is used."""
+    protocol = model.card.protocol or otherwise
+    outline = SessionInfo(
+        origin="measured", simulated=is_simulator(source), rig=source.rig, protocol=protocol, clock="device"
+    )
+    check_fits(model, source.original or outline, "this recording" if source.original else "a session of this rig")
+    return protocol
+
+
+def check_fits(model: Model, info: SessionInfo, subject: str) -> Signature:
+    signature = _session_signature(model)
+    if difference := signature.difference(Signature.of(info, model.card.recipe.features.phases), "the model"):
+        raise EnoseError(f"The model cannot classify {subject}: {difference}.")
+    return signature
+
+
+def _read(model: Model, source: Source, layout: Layout, job: Job) -> Dataset:
+    settings = model.card.recipe.features
+    if listing := sessions_in(source, job):
+        data = extract(listing.entries, settings, _session_signature(model), "the model", job)
+        return replace(data, left_out=data.left_out | {str(p): why.rstrip(".") for p, why in listing.damaged.items()})
+    path = Path(str(source)).resolve()
+    if model.card.signature is None:
+        return from_table(read_feature_table(path), model.card.features)
+    session = read_as_session(SheetRow(path, layout=layout))
+    return extract_one(path, session, settings, check_fits(model, session.info, path.name))
+
+
+def _session_signature(model: Model) -> Signature:
+    if model.card.signature is None:
+        raise EnoseError("The model was trained on a feature table, so it classifies only such tables, not sessions.")
+    return model.card.signature

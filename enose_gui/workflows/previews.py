@@ -1,0 +1,61 @@
+"""Sessions' curves, thinned for display."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from enose_drivers.device import Floats
+from enose_drivers.errors import EnoseError
+from enose_gui.jobs import Job
+from enose_gui.response.curves import response_curves
+from enose_gui.storage.session_file import read_session
+
+MOST_SHOWN = 60
+_POINTS = 340
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`response` is channels x points. `phases` are (name, start, stop) on the axis of `time`."""
+
+    channels: tuple[str, ...]
+    time: Floats
+    timed: bool
+    response: Floats
+    peaks: Floats
+    phases: tuple[tuple[str, float, float], ...]
+
+
+def previews(paths: Sequence[Path], job: Job) -> dict[Path, Preview]:
+    """At most MOST_SHOWN, spread over `paths`. A file that cannot be read is left out."""
+    found = {}
+    for index in np.unique(np.linspace(0, len(paths) - 1, min(len(paths), MOST_SHOWN)).astype(int)):
+        job.report("Reading curves", index / len(paths))
+        try:
+            found[paths[index]] = _preview(paths[index])
+        except EnoseError:
+            continue
+    return found
+
+
+@lru_cache(maxsize=500)
+def _preview(path: Path) -> Preview:
+    session = read_session(path)
+    info, curves = session.info, response_curves(session)
+    rows, zero = len(curves.time), curves.time[0]
+    starts = np.unique(np.linspace(0, rows, _POINTS, endpoint=False).astype(int))
+    counts = np.diff(starts, append=rows)
+    return Preview(
+        tuple(channel.name for channel in info.rig.gas_channels),
+        np.add.reduceat(curves.time - zero, starts) / counts,
+        info.rate_hz is not None,
+        np.add.reduceat(curves.response, starts, axis=1) / counts,
+        curves.peaks,
+        tuple(
+            (span.name, session.time[span.start] - zero, session.time[min(span.stop, info.samples - 1)] - zero)
+            for span in info.phases
+        ),
+    )

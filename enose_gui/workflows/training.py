@@ -1,0 +1,112 @@
+"""Validates and trains recipes on a study, some sessions or a feature table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from enose_drivers.errors import EnoseError
+from enose_gui import catalogue
+from enose_gui.analysis.dataset import Dataset, from_table
+from enose_gui.analysis.extraction import for_training
+from enose_gui.analysis.model import Model, Score, train_model
+from enose_gui.analysis.model_file import SUFFIX as MODEL_SUFFIX
+from enose_gui.analysis.model_file import read_card, save_model
+from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE
+from enose_gui.analysis.recipe import DEFAULT_RECIPE, Recipe
+from enose_gui.analysis.validation import Scheme, Validation, validate
+from enose_gui.formats.feature_table import read_feature_table
+from enose_gui.jobs import Job
+from enose_gui.session import now
+from enose_gui.storage.session_file import SUFFIX, read_info
+from enose_gui.storage.study import Entry, Listing, Study
+from enose_gui.workflows.studies import list_sessions
+
+Source = Path | str | Study | Sequence[Entry]
+RecipeChoice = Recipe | str | Path
+
+
+def sessions_in(source: Source, job: Job) -> Listing | None:
+    """None if the source is some other kind of file."""
+    if not isinstance(source, Path | str | Study):
+        return Listing(list(source), {})
+    if isinstance(source, Study) or Path(source).is_dir():
+        return list_sessions(source, job)
+    path = Path(source).resolve()
+    if not path.exists():
+        raise EnoseError(f"There is no study or file {path}.")
+    return Listing([Entry(path, read_info(path))], {}) if path.suffix.lower() == SUFFIX else None
+
+
+def training_data(source: Source, recipe: Recipe, job: Job, split_column: str = "") -> Dataset:
+    listing = sessions_in(source, job)
+    if listing:
+        data = for_training(listing.entries, recipe.features, job)
+        damaged = {str(path): reason.rstrip(".") for path, reason in listing.damaged.items()}
+        return replace(data, left_out=data.left_out | damaged)
+    data = from_table(read_feature_table(Path(str(source)), [split_column] if split_column else []))
+    labels = data.required_column("label")
+    unlabelled = {f"row {row}": "it has no label" for row, label in enumerate(labels) if not label}
+    return replace(data.take([row for row, label in enumerate(labels) if label]), left_out=unlabelled)
+
+
+def evaluate(
+    source: Source,
+    recipe: RecipeChoice = DEFAULT_RECIPE,
+    *,
+    split_by: str = "",
+    test: tuple[str, str] | None = None,
+    significance: float = DEFAULT_SIGNIFICANCE,
+    job: Job | None = None,
+) -> Validation:
+    """Cross-validate, or hold out each value of `split_by`, or test on the rows where `test` = (column, value)."""
+    if split_by and test:
+        raise EnoseError("Give either a column to split by or a test value, not both.")
+    job, recipe, scheme = job or Job(), catalogue.load(Recipe, recipe), Scheme(split_by, test)
+    return validate(recipe, training_data(source, recipe, job, scheme.column), scheme, job, significance)
+
+
+def train(source: Source, recipe: RecipeChoice = DEFAULT_RECIPE, *, job: Job | None = None) -> Model:
+    job, recipe = job or Job(), catalogue.load(Recipe, recipe)
+    return train_on(training_data(source, recipe, job), recipe, job)
+
+
+def train_on(data: Dataset, recipe: Recipe, job: Job) -> Model:
+    newest = data.rows[-1].path if data.rows else None
+    return train_model(recipe, data, job, read_info(newest).protocol if newest else None)
+
+
+def with_score(model: Model, validation: Validation) -> Model:
+    score = Score(validation.accuracy, validation.interval, validation.method, tuple(validation.notes))
+    return replace(model, card=msgspec.structs.replace(model.card, score=score))
+
+
+def check_model_target(path: Path) -> None:
+    """A slip in the output's name must not replace a session or a table."""
+    if not path.parent.is_dir():
+        Study(path.parent).prepare_for_writing()
+    if path.is_dir():
+        raise EnoseError(f"{path} is a folder. Give the model a file name, such as model{MODEL_SUFFIX}.")
+    if path.exists() and path.stat().st_size and path.suffix != MODEL_SUFFIX:
+        try:
+            read_card(path)
+        except EnoseError:
+            raise EnoseError(f"{path} exists and is not a model, so it was not replaced.") from None
+
+
+def save_in_study(model: Model, study: Study) -> Path:
+    Study(study.models_folder).prepare_for_writing()
+    name = "".join(c if c.isalnum() else "-" for c in model.card.recipe.name)[:40]
+    stem, copy = f"{now():%Y-%m-%d_%H%M%S}_{name}", 1
+    path = study.models_folder / f"{stem}{MODEL_SUFFIX}"
+    while path.exists():
+        copy += 1
+        path = study.models_folder / f"{stem}_{copy}{MODEL_SUFFIX}"
+    save_model(model, path)
+    return path
+
+
+def models_in(study: Study) -> list[Path]:
+    """Newest first."""
+    return sorted(study.models_folder.glob(f"*{MODEL_SUFFIX}"), key=lambda path: path.stat().st_mtime, reverse=True)
