@@ -1,24 +1,20 @@
-"""Progress, cancelling and worker processes for anything slow."""
+"""Progress and cancelling for anything slow."""
 
 import math
-import os
-import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from enose_drivers.errors import EnoseError
+from enose_gui.workers import POOL
 
 In = TypeVar("In")
 Out = TypeVar("Out")
 
 _WORTH_PROCESSES_S = 3.0  # starting them costs about a second
-_MAX_WORKERS = 8
-_IDLE_WORKER_S = 300
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_CANCEL_PATIENCE_S = 0.5
 
 
 class Cancelled(EnoseError):
@@ -76,60 +72,24 @@ class Job:
     def _map_in_workers(self, function: Callable[[In], Out], items: Sequence[In], first: int, stage: str) -> list[Out]:
         size = min(16, math.ceil((len(items) - first) / 40))
         waiting = list(range(first, len(items), size))[::-1]
-        running: dict[Future[list[Out]], int] = {}
+        running: dict[Future[list[Out]], tuple[int, int]] = {}
         chunks: dict[int, list[Out]] = {}
-        workers = _workers()
         try:
             while waiting or running:
                 self.report(stage, min(1.0, (first + size * len(chunks)) / len(items)))
-                # A short queue leaves room for other jobs, and little to finish after a cancel.
-                while waiting and len(running) <= _worker_count():
+                # A short queue leaves room for other jobs.
+                while waiting and len(running) <= POOL.size:
                     start = waiting.pop()
-                    running[workers.submit(_run_chunk, function, items[start : start + size])] = start
+                    running[POOL.submit(function, items[start : start + size])] = (start, POOL.generation)
                 for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
-                    chunks[running.pop(future)] = future.result()
+                    start, generation = running.pop(future)
+                    if generation != POOL.generation and (future.cancelled() or future.exception()):
+                        waiting.append(start)  # another job's cancel took the workers
+                    else:
+                        chunks[start] = future.result()
         except BrokenExecutor as error:
             raise EnoseError("A worker process died, perhaps for lack of memory. Nothing was changed.") from error
         finally:
-            for future in running:
-                future.cancel()
+            if wait([future for future in running if not future.cancel()], timeout=_CANCEL_PATIENCE_S).not_done:
+                POOL.stop()
         return [result for start in sorted(chunks) for result in chunks[start]]
-
-
-def _run_chunk(function: Callable[[In], Out], items: Sequence[In]) -> list[Out]:
-    return [function(item) for item in items]
-
-
-def _worker_count() -> int:
-    return min(os.cpu_count() or 1, _MAX_WORKERS)
-
-
-def _workers() -> Any:
-    from joblib.externals.loky import get_reusable_executor
-
-    return get_reusable_executor(_worker_count(), timeout=_IDLE_WORKER_S, initializer=_become_worker, env=_ONE_THREAD)
-
-
-def stop_workers() -> None:
-    """For the program's exit, which would otherwise wait for fits that nobody wants any more."""
-    if "joblib.externals.loky" in sys.modules:
-        _workers().shutdown(wait=True, kill_workers=True)
-
-
-def _become_worker() -> None:
-    import psutil
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    this = psutil.Process()
-    if sys.platform == "win32":
-        this.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        this.nice(19)
-    parent = this.parent()
-
-    def leave_with_parent() -> None:
-        while parent and parent.is_running():
-            time.sleep(1)
-        os._exit(0)
-
-    threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -14,7 +14,7 @@ from enose_gui.analysis.conformal import highest_confidence, uncalibrated_classe
 from enose_gui.analysis.dataset import Dataset, TrainingSet, training_set
 from enose_gui.analysis.fitting import Fitted, fit
 from enose_gui.analysis.maps import Map, principal_map
-from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction, ever_flat, predictions
+from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Experience, Prediction, predictions
 from enose_gui.analysis.recipe import Recipe
 from enose_gui.analysis.scaling import usable_columns
 from enose_gui.analysis.signature import Signature
@@ -40,7 +40,7 @@ class ModelCard(msgspec.Struct, frozen=True, kw_only=True):
     signature: Signature | None
     protocol: Protocol | None = None
     session_ids: tuple[str, ...]
-    flat_in_training: tuple[str, ...]
+    experience: Experience
     highest_confidence: float
     score: Score | None = None
     notes: tuple[str, ...] = ()
@@ -70,7 +70,7 @@ class Model:
     def predict(self, data: Dataset, significance: float = DEFAULT_SIGNIFICANCE) -> list[Prediction]:
         card = self.card
         outcome = self.fitted(card.recipe, data.values)
-        return predictions(data, outcome, card.classes, significance, card.flat_in_training, set(card.session_ids))
+        return predictions(data, outcome, card.classes, significance, card.experience, set(card.session_ids))
 
 
 def train_model(recipe: Recipe, data: Dataset, job: Job, protocol: Protocol | None = None) -> Model:
@@ -86,7 +86,7 @@ def train_model(recipe: Recipe, data: Dataset, job: Job, protocol: Protocol | No
         signature=data.signature,
         protocol=protocol,
         session_ids=tuple(row.id for row in data.rows),
-        flat_in_training=tuple(sorted(ever_flat(data.rows))),
+        experience=Experience.of(data),
         highest_confidence=ceiling,
         notes=tuple(_notes(data, training, classes, ceiling)),
         created=now(),

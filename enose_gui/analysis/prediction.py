@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import msgspec
 import numpy as np
 
+from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.analysis.dataset import Dataset, Row
 from enose_gui.analysis.fitting import Outcome
 from enose_gui.messages import listed
 
 DEFAULT_SIGNIFICANCE = 0.1
+_SILENT_SHARE = 1 / 3
 Answer = Literal["invalid", "unknown", "several", "single"]
 
 
@@ -39,8 +42,21 @@ def check_significance(significance: float) -> None:
         raise EnoseError(f"The significance must be between 0 and 1, such as 0.1, not {significance:g}.")
 
 
-def ever_flat(rows: Sequence[Row]) -> set[str]:
-    return {name.casefold() for row in rows for name in row.flat}
+class Experience(msgspec.Struct, frozen=True):
+    """What the sensors did in training: which were ever flat, and how faint the faintest class was."""
+
+    flat: tuple[str, ...] = ()
+    faintest: float = 0.0
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Experience":
+        labels, strength = np.array(data.column("label")), _strength(data)
+        lows = [np.quantile(strength[labels == label], 0.1, method="higher") for label in set(labels)]
+        return cls(tuple(sorted({name.casefold() for row in data.rows for name in row.flat})), float(min(lows)))
+
+
+def _strength(data: Dataset) -> Floats:
+    return np.nan_to_num(data.peaks).sum(axis=1)
 
 
 def predictions(
@@ -48,7 +64,7 @@ def predictions(
     outcome: Outcome,
     classes: Sequence[str],
     significance: float,
-    flat_in_training: Collection[str],
+    experience: Experience,
     training_ids: Collection[str] = (),
 ) -> list[Prediction]:
     check_significance(significance)
@@ -56,16 +72,19 @@ def predictions(
     # Few calibration samples give coarse p-values; the classifier's own opinion breaks their ties.
     rankings = np.lexsort((-outcome.probabilities, -outcome.p_values)).tolist()
     missing = np.isnan(data.values[:, outcome.needed])
+    silent = _strength(data) < _SILENT_SHARE * experience.faintest
     spelt = {name.casefold(): name for name in classes}
     results = []
     for index, (row, truth, ranking) in enumerate(zip(data.rows, data.column("label"), rankings, strict=True)):
         p = outcome.p_values[index].tolist()
         members = [classes[c] for c in ranking if p[c] > significance or c == ranking[0]]
         lacking = [data.names[column] for column in outcome.needed[missing[index]]]
-        reason = _why_invalid(row, lacking, flat_in_training)
+        reason = _why_invalid(row, lacking, experience.flat)
         answer: Answer = "several" if len(members) > 1 else "single"
         if reason:
             answer = "invalid"
+        elif silent[index]:
+            answer, reason = "unknown", "the sensors hardly responded, as with clean air or a missed injection"
         elif outcome.novel[index]:
             answer, reason = ("unknown", "it is further from every trained sample than they are from each other")
         results.append(

@@ -11,7 +11,7 @@ from enose_gui.analysis.dataset import Dataset, Ints, TrainingSet, codes, traini
 from enose_gui.analysis.fitting import held_out_outcomes
 from enose_gui.analysis.folds import Split, make_folds
 from enose_gui.analysis.intervals import accuracy_interval
-from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction, check_significance, ever_flat, predictions
+from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Experience, Prediction, check_significance, predictions
 from enose_gui.analysis.recipe import Recipe
 from enose_gui.jobs import Job
 from enose_gui.labels import tidy
@@ -99,8 +99,8 @@ def validate(
         )
     found: dict[int, Prediction] = {}
     for fold, outcome in zip(folds, held_out_outcomes(recipe, training, folds, job), strict=True):
-        flat = ever_flat([data.rows[row] for row in fold.train])
-        answers = predictions(data.take(fold.test), outcome, classes, significance, flat)
+        experience = Experience.of(data.take(fold.train))
+        answers = predictions(data.take(fold.test), outcome, classes, significance, experience)
         found.update(zip(fold.test.tolist(), answers, strict=True))
     rows = np.array(sorted(found))
     ordered = [found[row] for row in rows]

@@ -60,6 +60,7 @@ for _command in (*acquire.COMMANDS, *analyse.COMMANDS):
 
 def main() -> None:
     from enose_gui.folders import start_logging
+    from enose_gui.workers import POOL
 
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
@@ -78,8 +79,7 @@ def main() -> None:
 
         _fail(explain(error), 1)
     finally:
-        if jobs := sys.modules.get("enose_gui.jobs"):
-            jobs.stop_workers()
+        POOL.stop()  # or the exit would wait for fits that nobody wants any more
 
 
 def _fail(message: str, code: int) -> None:

@@ -216,7 +216,8 @@ def _find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple
         return found > text and 2 * (len(inside) - text) > len(numeric) and 2 * _used_width(cells) > max(numeric)
 
     def is_wide(row: int) -> bool:
-        return row >= 0 and 2 * sum(bool(cell.strip()) for cell in top[row]) > len(numeric)
+        filled = sum(bool(cell.strip()) for cell in top[row]) if row >= 0 else 0
+        return 2 * filled > len(numeric) or (filled > 1 and 2 * filled == len(numeric))
 
     first = next((row for row, cells in enumerate(top) if is_data(cells)), 1)
     if is_wide(first - 2) and all(_UNIT.fullmatch(cell.strip()) for cell in top[first - 1]):

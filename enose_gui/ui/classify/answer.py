@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QFrame, QWidget
 
 from enose_gui.analysis.dataset import Dataset
@@ -11,6 +11,7 @@ from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction
 from enose_gui.palette import series_colour
 from enose_gui.ui import theme
 from enose_gui.ui.widgets.basics import ElidedLabel, card, column, label, row, set_tone
+from enose_gui.ui.widgets.painted import Painted
 from enose_gui.ui.widgets.radar import Radar, Shape
 from enose_gui.ui.widgets.sample_map import SampleMap
 from enose_gui.workflows.summaries import explanation, headline
@@ -19,7 +20,7 @@ TONES = {"single": "good", "several": "info", "unknown": "warn", "invalid": "bad
 _BAR = 26
 
 
-class PValueBars(QWidget):
+class PValueBars(Painted):
     """The highest first. A class is in the set if its bar passes the line."""
 
     def __init__(self) -> None:
@@ -31,26 +32,25 @@ class PValueBars(QWidget):
         self._bars = sorted(((i, name, p) for i, (name, p) in enumerate(p_values.items())), key=lambda bar: -bar[2])
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter) -> None:
         bars = self._bars[: (self.height() - 20) // _BAR]
         if not bars:
             return
-        with QPainter(self) as painter:
-            metrics, middle = painter.fontMetrics(), Qt.AlignmentFlag.AlignVCenter
-            left = min(self.width() * 2 // 5, 10 + max(metrics.horizontalAdvance(name) for _, name, _ in bars))
-            reach = self.width() - left - 46
-            painter.setPen(theme.colours().text)
-            for place, (index, name, p) in enumerate(bars):
-                top = place * _BAR
-                painter.drawText(
-                    QRectF(0, top, left, _BAR), middle, metrics.elidedText(name, Qt.TextElideMode.ElideRight, left - 6)
-                )
-                painter.fillRect(QRectF(left, top + 5, max(1.0, p * reach), _BAR - 10), QColor(series_colour(index)))
-                painter.drawText(QRectF(0, top, self.width(), _BAR), middle | Qt.AlignmentFlag.AlignRight, f"{p:.3f}")
-            x, bottom = left + DEFAULT_SIGNIFICANCE * reach, len(bars) * _BAR
-            painter.setPen(QPen(QColor(theme.colours().muted), 1, Qt.PenStyle.DashLine))
-            painter.drawLine(QPointF(x, 0), QPointF(x, bottom + 14))
-            painter.drawText(QPointF(x + 5, bottom + 14), f"{DEFAULT_SIGNIFICANCE:g}: ruled out below this")
+        metrics, middle = painter.fontMetrics(), Qt.AlignmentFlag.AlignVCenter
+        left = min(self.width() * 2 // 5, 10 + max(metrics.horizontalAdvance(name) for _, name, _ in bars))
+        reach = self.width() - left - 46
+        painter.setPen(theme.colours().text)
+        for place, (index, name, p) in enumerate(bars):
+            top = place * _BAR
+            painter.drawText(
+                QRectF(0, top, left, _BAR), middle, metrics.elidedText(name, Qt.TextElideMode.ElideRight, left - 6)
+            )
+            painter.fillRect(QRectF(left, top + 5, max(1.0, p * reach), _BAR - 10), QColor(series_colour(index)))
+            painter.drawText(QRectF(0, top, self.width(), _BAR), middle | Qt.AlignmentFlag.AlignRight, f"{p:.3f}")
+        x, bottom = left + DEFAULT_SIGNIFICANCE * reach, len(bars) * _BAR
+        painter.setPen(QPen(QColor(theme.colours().muted), 1, Qt.PenStyle.DashLine))
+        painter.drawLine(QPointF(x, 0), QPointF(x, bottom + 14))
+        painter.drawText(QPointF(x + 5, bottom + 14), f"{DEFAULT_SIGNIFICANCE:g}: ruled out below this")
 
 
 class AnswerBox(QFrame):

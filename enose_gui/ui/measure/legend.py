@@ -4,16 +4,16 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from enose_gui.palette import series_colour
 from enose_gui.ui import theme
+from enose_gui.ui.widgets.painted import Painted
 
 _LINE = 17
 
 
-class Legend(QWidget):
+class Legend(Painted):
     toggled = Signal()
 
     def __init__(self) -> None:
@@ -38,19 +38,18 @@ class Legend(QWidget):
         width = self.width() / self._columns
         return QRectF(column * width, line * _LINE, width - 6, _LINE)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter) -> None:
         colours = theme.colours()
-        with QPainter(self) as painter:
-            for index, (name, value) in enumerate(zip(self._names, self.values, strict=True)):
-                cell, shown = self.cell(index), index not in self.hidden
-                painter.fillRect(
-                    QRectF(cell.x(), cell.y() + 4, 10, 10), QColor(series_colour(index) if shown else colours.line)
-                )
-                painter.setPen(colours.text if shown else colours.muted)
-                room = int(cell.width()) - 20 - painter.fontMetrics().horizontalAdvance(value)
-                short = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
-                painter.drawText(cell.adjusted(15, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, short)
-                painter.drawText(cell, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, value)
+        for index, (name, value) in enumerate(zip(self._names, self.values, strict=True)):
+            cell, shown = self.cell(index), index not in self.hidden
+            painter.fillRect(
+                QRectF(cell.x(), cell.y() + 4, 10, 10), QColor(series_colour(index) if shown else colours.line)
+            )
+            painter.setPen(colours.text if shown else colours.muted)
+            room = int(cell.width()) - 20 - painter.fontMetrics().horizontalAdvance(value)
+            short = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(cell.adjusted(15, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, short)
+            painter.drawText(cell, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, value)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._set_hidden(self.hidden ^ self._at(event.position()))

@@ -6,38 +6,36 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Signal
+from PySide6.QtCore import QEvent, QPointF, Signal
 from PySide6.QtGui import QPainter
 
 from enose_drivers.device import Floats
 from enose_gui.palette import series_colour
 from enose_gui.response.live import LiveSignal, Quantity
-from enose_gui.ui.widgets.plots import Backdrop, Canvas, Shade
+from enose_gui.ui.widgets.plots import Backdrop, Canvas, Layer, Shade
 
 
-class Envelopes(pg.GraphicsObject):
+class Envelopes(Layer):
     """Several channels' minima and maxima as lines, in the pixels of one view."""
 
     def __init__(self, view: Any, channels: Sequence[int]) -> None:
         super().__init__(view)
-        self.view, self.channels = view, channels
+        self.channels = channels
         self._pens = {channel: pg.mkPen(series_colour(channel)) for channel in channels}
         self._data: tuple[Floats, Floats, Floats, list[int]] | None = None
-        view.sigResized.connect(lambda _: self.prepareGeometryChange())
 
     def set_data(self, time: Floats, low: Floats, high: Floats, shown: list[int]) -> None:
         self._data = (time, low[shown], high[shown], shown)
         self.update()
 
-    def boundingRect(self) -> QRectF:
-        return self.view.rect()
-
-    def paint(self, painter: QPainter, *_: object) -> None:
+    def draw(self, painter: QPainter) -> None:
         if self._data is None:
             return
         time, low, high, shown = self._data
         area, ((left, right), (bottom, top)) = self.view.rect(), self.view.viewRange()
         x = np.repeat((time - left) * (area.width() / (right - left)), 2)
+        if len(time) > 1 and not np.array_equal(low, high, equal_nan=True):
+            x += np.tile((-0.25, 0.25), len(time)) * (x[2] - x[0])  # a bin's two points, side by side
         y = np.stack([low, high], axis=2)
         # Falling stretches run from their maximum to their minimum, which keeps a slope one pixel thin.
         falling = np.diff(low + high, prepend=(low + high)[:, :1]) < 0
@@ -47,6 +45,8 @@ class Envelopes(pg.GraphicsObject):
         needed = np.isfinite(y)
         needed[:, 1:-1] &= (y[:, 1:-1] != y[:, :-2]) | (y[:, 1:-1] != y[:, 2:])
         for channel, line, keep in zip(shown, y, needed, strict=True):
+            if not keep.any():
+                continue
             polygon = pg.functions.create_qpolygonf(int(keep.sum()))
             points = pg.functions.ndarray_from_qpolygonf(polygon)
             points[:, 0], points[:, 1] = x[keep], line[keep]

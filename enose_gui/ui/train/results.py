@@ -51,7 +51,7 @@ class Results(QWidget):
         self._show_notes([])
         self.confusion.clear()
         self.map.show_points(model.map, model.map_points, model.training.labels, card.classes)
-        self.curves.show_sessions({}, ())
+        self._show_rows(list(range(len(data))), "All sessions. Click a cell or a point to see its curves.")
         self.curves.setVisible(card.signature is not None)
         self.comparison.show_rows((), ())
         self.left_out.show_rows(("Sample", "Why it did not train"), list(data.left_out.items()))

@@ -153,6 +153,11 @@ class CompletingEdit(QLineEdit):
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         self.setCompleter(completer)
 
+    def clear(self) -> None:
+        super().clear()
+        if (completer := self.completer()) and (popup := completer.popup()):
+            popup.hide()
+
     def offer(self, names: list[str]) -> None:
         if names != self._known.stringList():
             self._known.setStringList(names)

@@ -63,6 +63,7 @@ class SessionCurves(QWidget):
     def _draw(self) -> None:
         self._plot.clear()
         self._channel.setEnabled(bool(self.shown))
+        self._plot.setVisible(bool(self.shown))
         if not self.shown:
             self._backdrop.set_shades(())
             self._radar.show_shapes((), ())

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from enose_gui.acquisition import messages as m
@@ -11,6 +11,7 @@ from enose_gui.messages import minutes_and_seconds
 from enose_gui.ui import theme
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row, set_tone
+from enose_gui.ui.widgets.painted import Painted
 from enose_gui.ui.widgets.plots import Shade, phase_colour
 
 INJECT_KEY, EXTEND_KEY, NOTE_KEY, START_KEY = "F9", "F7", "F2", "F5"
@@ -28,26 +29,25 @@ def phase_spans(bench: Bench) -> list[Shade]:
     return [(phase.name, bounds[index], bounds[index + 1]) for index, phase in enumerate(phases)]
 
 
-class PhaseBar(QWidget):
+class PhaseBar(Painted):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench = bench
         self.setFixedHeight(24)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter) -> None:
         spans, cycle = phase_spans(self._bench), self._bench.status.cycle
         scale = self.width() / spans[-1][2]
         done = QRectF(0, 0, cycle.elapsed_s * scale if cycle else 0, self.height())
-        with QPainter(self) as painter:
-            painter.setPen(theme.colours().text)
-            for name, start, stop in spans:
-                band = QRectF(start * scale, 0, max(1.0, (stop - start) * scale - 2), self.height())
-                painter.fillRect(band, theme.blend(phase_colour(name), 0.13))
-                painter.fillRect(band & done, theme.blend(phase_colour(name), 0.45))
-                for text in (f"{name}  {minutes_and_seconds(stop - start)}", name):
-                    if painter.fontMetrics().horizontalAdvance(text) < band.width():
-                        painter.drawText(band, Qt.AlignmentFlag.AlignCenter, text)
-                        break
+        painter.setPen(theme.colours().text)
+        for name, start, stop in spans:
+            band = QRectF(start * scale, 0, max(1.0, (stop - start) * scale - 2), self.height())
+            painter.fillRect(band, theme.blend(phase_colour(name), 0.13))
+            painter.fillRect(band & done, theme.blend(phase_colour(name), 0.45))
+            for text in (f"{name}  {minutes_and_seconds(stop - start)}", name):
+                if painter.fontMetrics().horizontalAdvance(text) < band.width():
+                    painter.drawText(band, Qt.AlignmentFlag.AlignCenter, text)
+                    break
 
 
 class PhasePanel(QWidget):

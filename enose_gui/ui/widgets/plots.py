@@ -7,9 +7,11 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsWidget
 
 from enose_gui.protocol import BASELINE, EXPOSURE
 from enose_gui.ui import theme
+from enose_gui.ui.widgets.painted import paint_safely
 
 Shade = tuple[str, float, float]
 
@@ -65,27 +67,45 @@ def phase_colour(name: str) -> str:
     return {EXPOSURE: colours.warn, BASELINE: colours.good}.get(name.casefold(), colours.accent)
 
 
-class Backdrop(pg.GraphicsObject):
+class Layer(QGraphicsWidget):
+    """Covers a plot's view, and paints in its pixels."""
+
+    def __init__(self, view: Any) -> None:
+        super().__init__()
+        self.view = view
+        self.setParentItem(view)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        view.sigResized.connect(self._cover)
+        view.sigRangeChanged.connect(self._cover)
+        self._cover()
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def paint(self, painter: QPainter, /, *_: object, **__: object) -> None:
+        paint_safely(self.draw, painter)
+
+    def _cover(self, *_: object) -> None:
+        self.setGeometry(self.view.rect())
+        self.update()
+
+
+class Backdrop(Layer):
     """Shades and names the phases behind a plot's curves, and can carry a caption."""
 
     def __init__(self, plot: Any, caption: str = "") -> None:
         super().__init__(plot.vb)
-        self._view, self._caption = plot.vb, caption
+        self._caption = caption
         self._shades: Sequence[Shade] = ()
         self.setZValue(-100)
-        self._view.sigResized.connect(lambda _: self.prepareGeometryChange())
-        self._view.sigXRangeChanged.connect(lambda *_: self.update())
 
     def set_shades(self, shades: Sequence[Shade]) -> None:
         if shades != self._shades:
             self._shades = shades
             self.update()
 
-    def boundingRect(self) -> QRectF:
-        return self._view.rect()
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        area, (start, stop) = self._view.rect(), self._view.viewRange()[0]
+    def draw(self, painter: QPainter) -> None:
+        area, (start, stop) = self.view.rect(), self.view.viewRange()[0]
         scale = area.width() / ((stop - start) or 1)
         painter.setPen(theme.colours().muted)
         for name, first, last in self._shades:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from enose_drivers.device import Floats
 from enose_gui.ui import theme
+from enose_gui.ui.widgets.painted import Painted
 
 _MOST_NAMED = 16
 
@@ -24,7 +24,7 @@ class Shape:
     filled: bool = False
 
 
-class Radar(QWidget):
+class Radar(Painted):
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumSize(150, 120)
@@ -37,7 +37,7 @@ class Radar(QWidget):
         self._names, self.shapes, self._least_reach = _short_names(channels), shapes, least_reach
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter) -> None:
         if not self._names:
             return
         colours, count = theme.colours(), len(self._names)
@@ -46,28 +46,27 @@ class Radar(QWidget):
         radius = min(self.width() / 2 - 36, self.height() / 2 - 18)
         sizes = [np.nan_to_num(np.abs(shape.values)) for shape in self.shapes]
         reach = max([self._least_reach, *(float(size.max()) for size in sizes)]) or 1.0
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            font = painter.font()
-            font.setPointSizeF(font.pointSizeF() * 0.85)
-            painter.setFont(font)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        font = painter.font()
+        font.setPointSizeF(font.pointSizeF() * 0.85)
+        painter.setFont(font)
+        painter.setPen(colours.muted)
+        painter.drawText(self.rect(), Qt.AlignmentFlag.AlignBottom, f"rim {reach:.2g}")
+        painter.translate(self.width() / 2, self.height() / 2)
+        for index in range(0, count, -(-count // _MOST_NAMED)):
+            x, y = spokes[index] * (radius + 17, radius + 10)
+            name = painter.fontMetrics().elidedText(self._names[index], Qt.TextElideMode.ElideRight, 44)
             painter.setPen(colours.muted)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignBottom, f"rim {reach:.2g}")
-            painter.translate(self.width() / 2, self.height() / 2)
-            for index in range(0, count, -(-count // _MOST_NAMED)):
-                x, y = spokes[index] * (radius + 17, radius + 10)
-                name = painter.fontMetrics().elidedText(self._names[index], Qt.TextElideMode.ElideRight, 44)
-                painter.setPen(colours.muted)
-                painter.drawText(QRectF(x - 24, y - 8, 48, 16), Qt.AlignmentFlag.AlignCenter, name)
-                painter.setPen(colours.line)
-                painter.drawLine(QPointF(), QPointF(*spokes[index] * radius))
-            for ring in (radius / 2, radius):
-                painter.drawEllipse(QPointF(), ring, ring)
-            for shape, size in zip(self.shapes, sizes, strict=True):
-                colour = shape.colour or colours.text
-                painter.setPen(QPen(QColor(colour), 2 if shape.filled else 1.3))
-                painter.setBrush(theme.tint(colour, 0.15 if shape.filled else 0))
-                painter.drawPolygon(QPolygonF([QPointF(*p) for p in spokes * (size / reach * radius)[:, None]]))
+            painter.drawText(QRectF(x - 24, y - 8, 48, 16), Qt.AlignmentFlag.AlignCenter, name)
+            painter.setPen(colours.line)
+            painter.drawLine(QPointF(), QPointF(*spokes[index] * radius))
+        for ring in (radius / 2, radius):
+            painter.drawEllipse(QPointF(), ring, ring)
+        for shape, size in zip(self.shapes, sizes, strict=True):
+            colour = shape.colour or colours.text
+            painter.setPen(QPen(QColor(colour), 2 if shape.filled else 1.3))
+            painter.setBrush(theme.tint(colour, 0.15 if shape.filled else 0))
+            painter.drawPolygon(QPolygonF([QPointF(*p) for p in spokes * (size / reach * radius)[:, None]]))
 
 
 def _short_names(channels: Sequence[str]) -> list[str]:

@@ -1,0 +1,37 @@
+"""How long the window stalls while it trains during a cycle, and how soon Classify answers."""
+
+from benchmarks.common import print_table, seconds, simulated_study
+from benchmarks.driving import StallMeter, go, open_window, pause, settle, wait
+from enose_gui.acquisition.messages import Stop
+from enose_gui.analysis.recipe import DEFAULT_RECIPE
+
+if __name__ == "__main__":
+    study = simulated_study(10, 50)
+    window = open_window(study)
+    classify, train, measure = (go(window, name) for name in ("Classify", "Train", "Measure"))
+    classify.sessions.setCurrentIndex(20)
+    rows = []
+    for recipe in (DEFAULT_RECIPE, "random-forest"):
+        go(window, "Measure")
+        window.bench.pretend("", 5.0)
+        measure.start()
+        pause(2)
+        train.options.recipe_box.setCurrentText(recipe)
+        meter = StallMeter()
+        training_s = seconds(lambda: (train.train(), settle(window)))
+        stall_ms = meter.stop()
+        window.bench.send(Stop())
+        wait(lambda: not window.bench.busy)
+        go(window, "Classify")
+        clicks_ms = []
+        for index in range(20, 30):
+            classify.sessions.setCurrentIndex(index)
+            action = lambda: (classify.classify_button.click(), wait(lambda: classify.prediction), window.repaint())  # noqa: E731
+            clicks_ms.append(1000 * seconds(action))
+        rows.append(
+            (recipe, f"{training_s:.1f}", f"{stall_ms:.0f}", f"{clicks_ms[0]:.0f}", f"{sorted(clicks_ms)[5]:.0f}")
+        )
+    window.leave(finish=False)
+    print_table(
+        ("Recipe", "Train and validate, s", "Longest stall, ms", "First click to answer, ms", "Median, ms"), rows
+    )
