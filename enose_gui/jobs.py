@@ -54,6 +54,8 @@ class Job:
     def _map_here(self, function: Callable[[In], Out], items: Sequence[In], stage: str) -> list[Out]:
         from threadpoolctl import threadpool_limits
 
+        if len(items) < 2:
+            return [function(item) for item in items]
         results: list[Out] = []
         spent_s = 0.0
         # The matrices are small: more threads cost more than they give.

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(re.sub("[\0-\x1f\u200b\ufeff]", " ", unicodedata.normalize("NFC", text)).split())
 
 
 def normal_name(name: str) -> str:

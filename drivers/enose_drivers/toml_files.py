@@ -26,7 +26,7 @@ def read_toml(path: Path, kind: type[T]) -> T:
         raise EnoseError(f"The {noun} {path} is not UTF-8 text. Save it again as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
         raise EnoseError(f"The {noun} {path} is not valid TOML: {error}.") from error
-    if fields.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+    if str(fields.pop("format_version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise EnoseError(f"The {noun} {path} has a format_version that needs a newer release of E-nose.")
     return validated(fields, kind, f"The {noun} {path}")
 

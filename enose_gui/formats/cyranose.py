@@ -33,7 +33,9 @@ def read(path: Path, lines: list[str], layout: Layout) -> Session:
     time, flag = table.find("time"), table.find("flag")
     if time is None or flag is None:
         raise EnoseError(f"{path.name} is not a whole PCnose+ file: it lacks the Time or the Flag column.")
-    columns = [column for column, name in enumerate(table.names) if name and column != time]
+    columns = [
+        column for column, name in enumerate(table.names) if name and column != time and table.is_numeric(column)
+    ]
     phases = _phases(path, table.numbers(flag).tolist())
     session = imported_session(
         path,

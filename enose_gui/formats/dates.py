@@ -40,7 +40,7 @@ def parse_days(cells: Sequence[str], where: str) -> list[dt.date | None]:
 
 def _parse(cell: str, day_first: bool) -> dt.datetime | None:
     if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", cell):
-        return _SPREADSHEET_DAY_ZERO + dt.timedelta(days=float(cell.replace(",", ".")))
+        return _SPREADSHEET_DAY_ZERO + dt.timedelta(seconds=round(86_400 * float(cell.replace(",", ".")), 3))
     try:
         return dt.datetime.fromisoformat(cell)
     except ValueError:

@@ -46,7 +46,7 @@ def read(path: Path, lines: list[str], layout: Layout) -> Session:
             continue
         name, unit = _name_and_unit(table.names[column])
         unnamed = f"S{roles[: column + 1].count('gas')}" if role == "gas" else role
-        channels.append(Channel(name or unnamed, unit or table.units[column].strip("[]()"), role))
+        channels.append(Channel(name or unnamed, unit or table.units[column], role))
         columns.append(table.numbers(column))
     signal = np.column_stack(columns) if columns else np.empty((len(table), 0))
     return imported_session(path, layout, INSTRUMENT, channels, signal, time_s, started=started)

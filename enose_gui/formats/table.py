@@ -19,9 +19,10 @@ from enose_gui.labels import normal_name
 
 MAX_COLUMNS = 100_000
 _SPACES = " "
+_SUMMARY_ROWS = ("total", "totals", "sum", "mean", "average")
 _SAMPLE_LINES = 40
 _MOST_TITLE_LINES = 200
-_UNIT = re.compile(r"[\[(].*[\])]|[mk]?(s|v|ohms?|Ω)|sec|min|°?c|%(rh)?|pp[mb]|h?pa|counts|-|", re.IGNORECASE)
+_UNIT = re.compile(r"[\[(].*[\])]|[mk]?(s|v|ohms?|Ω)|sec|min|°?c|%(rh)?|pp[mb]|h?pa|k?hz|counts|-|", re.IGNORECASE)
 
 
 class Table:
@@ -32,7 +33,7 @@ class Table:
     ) -> None:
         self.path = path
         lines = read_lines(path) if lines is None else lines
-        numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip(' \t,;|"\x1a\0')]
+        numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip(' \t,;|"`\x1a\0')]
         if not numbered:
             raise EnoseError(f"{path.name} is empty.")
         sample = [line for _, line in numbered[len(numbered) // 2 :][:_SAMPLE_LINES]]
@@ -50,7 +51,7 @@ class Table:
         width = usual_width if header is None else max(_used_width(top[header]), usual_width)
         self._header_width = 0 if header is None else len(top[header])
         self.names = _fit([] if header is None else top[header], width)
-        self.units = _fit([] if units is None else top[units], width)
+        self.units = [unit.strip("[]()-") for unit in _fit([] if units is None else top[units], width)]
         if not self._numbered:
             raise EnoseError(f"{path.name} has a header but no rows.")
         if self.has_header and self._header_width < usual_width - 1:
@@ -159,6 +160,8 @@ class Table:
                 )
             if cells[:width] != self.names and not self._is_remark(cells):
                 rows.append((line, cells if len(cells) == width else _fit(cells, width)))
+        if rows and normal_name(rows[-1][1][0]).rstrip(":") in _SUMMARY_ROWS:
+            rows.pop()
         return rows
 
     def _is_remark(self, cells: list[str]) -> bool:
@@ -199,11 +202,16 @@ def _separator(sample: list[str]) -> str:
     return _SPACES if most(spaced_numbers) else ","
 
 
+def _is_units(cells: list[str]) -> bool:
+    return all(_UNIT.fullmatch(cell.strip()) for cell in cells)
+
+
 def _find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple[int | None, int | None, int]:
     """The rows of the names and of the units, if there are such, and the first row of data."""
     for row, cells in enumerate(top):
         if key and key in map(normal_name, cells) and 2 * _used_width(cells) > min(map(_used_width, body)):
-            return row, None, row + 1
+            has_units = row + 2 < len(top) and _is_units(top[row + 1])
+            return row, (row + 1 if has_units else None), row + 1 + has_units
     counts = Counter(column for cells in body for column, cell in enumerate(cells[:200]) if numbers.is_number(cell))
     numeric = [column for column, count in counts.items() if 2 * count >= len(body)]
     if not numeric:
@@ -220,6 +228,9 @@ def _find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple
         return 2 * filled > len(numeric) or (filled > 1 and 2 * filled == len(numeric))
 
     first = next((row for row, cells in enumerate(top) if is_data(cells)), 1)
-    if is_wide(first - 2) and all(_UNIT.fullmatch(cell.strip()) for cell in top[first - 1]):
+    # A first row with a bad cell or two is still data, and must not be taken for the header.
+    while is_wide(first - 2) and is_wide(first - 1) and any(numbers.is_number(cell) for cell in top[first - 1]):
+        first -= 1
+    if is_wide(first - 2) and _is_units(top[first - 1]):
         return first - 2, first - 1, first
     return (first - 1 if is_wide(first - 1) else None), None, first

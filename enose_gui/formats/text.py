@@ -20,10 +20,10 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_lines(path: Path) -> list[str]:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    encodings = ["utf_8", "utf_16", "utf_16_le", locale.getencoding(), "cp1252", "gb18030"]
-    text = from_bytes(read_bytes(path), cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False).best()
-    if text is None:
+    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", locale.getencoding(), "cp1252", "latin-1"])
+    content = text.unicode_markup or ""
+    if content[:1000].count("\0") > 50:
         raise EnoseError(f"{path.name} is not a text file.")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return content.replace("\r\n", "\n").replace("\r", "\n").split("\n")

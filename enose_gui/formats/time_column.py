@@ -27,7 +27,7 @@ _DAY_S = 86_400
 def seconds_from(table: Table, column: int, unit: TimeUnit | None) -> tuple[Floats, dt.datetime | None]:
     """The times, and the moment of the first row where the column tells it."""
     where = f"{table.path.name}, column '{table.names[column] or column + 1}'"
-    if table.is_numeric(column):
+    if table.is_numeric(column) and (unit or not _is_spreadsheet_date(table.numbers(column))):
         values = table.numbers(column)
         seconds = values * _SECONDS[unit or _unit_of(f"{table.names[column]} {table.units[column]}", values, where)]
         is_unix = _UNIX_S[0] < seconds[0] < _UNIX_S[1]
@@ -43,6 +43,11 @@ def seconds_from(table: Table, column: int, unit: TimeUnit | None) -> tuple[Floa
     if len(wrong):
         raise EnoseError(f"{where}: the time is missing or runs backwards at line {table.line_of(wrong[0])}.")
     return _spread_repeats(seconds, where), started
+
+
+def _is_spreadsheet_date(values: Floats) -> bool:
+    """Days since 1900. As seconds, such steps would be far faster than any gas sensor is logged from such a start."""
+    return bool(30_000 < values[0] < 70_000 and usual_step(values) < 0.0009)
 
 
 def _unit_of(heading: str, values: Floats, where: str) -> TimeUnit:

@@ -8,6 +8,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
 
 from enose_gui.messages import explain
 from enose_gui.ui.preferences import preferences
@@ -18,6 +19,7 @@ def tune_interpreter() -> None:
     """Keeps worker threads and the garbage collector from stalling the window."""
     # Drawing gives up and retakes the GIL many times a frame, and waits this long for it each time.
     sys.setswitchinterval(0.0002)
+    threadpool_limits(1)  # spinning BLAS threads would take the window's core
     gc.freeze()
 
 

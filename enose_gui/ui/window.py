@@ -115,9 +115,9 @@ class MainWindow(QMainWindow):
             page_button.setCheckable(True)
             page_button.setAutoExclusive(True)
             page_button.setShortcut(f"Ctrl+{number}")
-        self._study_name, self.simulated_badge = ElidedLabel("heading"), label("SIMULATED", "badge")
-        self._study_name.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._study_name.setFixedHeight(30)
+        self.study_name, self.simulated_badge = ElidedLabel("heading"), label("SIMULATED", "badge")
+        self.study_name.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.study_name.setFixedHeight(30)
         self.simulated_badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.stop_button = button(
             "Stop", lambda: self.bench.send(m.Stop()), "danger", "What is recorded so far is kept"
@@ -125,7 +125,7 @@ class MainWindow(QMainWindow):
         self.stop_button.setFixedHeight(64)
         self.stop_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a stray space bar must not cost a specimen
         layout = column(
-            self._study_name, *self.page_buttons.values(), STRETCH, self.stop_button, self.simulated_badge, spacing=4
+            self.study_name, *self.page_buttons.values(), STRETCH, self.stop_button, self.simulated_badge, spacing=4
         )
         layout.setContentsMargins(8, 8, 8, 8)
         side = QFrame()
@@ -161,7 +161,7 @@ class MainWindow(QMainWindow):
     def _on_opened(self) -> None:
         folder = self.workspace.study.folder
         self.setWindowTitle(f"{folder.name} – E-nose")
-        self._study_name.setText(folder.name)
+        self.study_name.setText(folder.name)
         self.page("Measure")  # it collects the live readings, whichever page is shown
         wanted = self.current or str(preferences().value("page", ""))
         self.show_page(wanted if wanted in PAGES else PAGES[0])

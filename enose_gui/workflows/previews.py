@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from enose_gui.storage.session_file import read_session
 
 MOST_SHOWN = 60
 _POINTS = 340
+_MOST_REMEMBERED = 500
 
 
 @dataclass(frozen=True)
@@ -29,21 +29,27 @@ class Preview:
     phases: tuple[tuple[str, float, float], ...]
 
 
+_remembered: dict[Path, Preview] = {}
+
+
 def previews(paths: Sequence[Path], job: Job) -> dict[Path, Preview]:
     """At most MOST_SHOWN, spread over `paths`. A file that cannot be read is left out."""
-    found = {}
-    for index in np.unique(np.linspace(0, len(paths) - 1, min(len(paths), MOST_SHOWN)).astype(int)):
-        job.report("Reading curves", index / len(paths))
-        try:
-            found[paths[index]] = _preview(paths[index])
-        except EnoseError:
-            continue
-    return found
+    spread = np.unique(np.linspace(0, len(paths) - 1, min(len(paths), MOST_SHOWN)).astype(int))
+    if len(_remembered) > _MOST_REMEMBERED:
+        _remembered.clear()
+    found = {paths[index]: _remembered.get(paths[index]) for index in spread}
+    unread = [path for path, preview in found.items() if preview is None]
+    found.update(zip(unread, job.map(_preview, unread, "Reading curves"), strict=True))
+    readable = {path: preview for path, preview in found.items() if preview}
+    _remembered.update(readable)
+    return readable
 
 
-@lru_cache(maxsize=500)
-def _preview(path: Path) -> Preview:
-    session = read_session(path)
+def _preview(path: Path) -> Preview | None:
+    try:
+        session = read_session(path)
+    except EnoseError:
+        return None
     info, curves = session.info, response_curves(session)
     rows, zero = len(curves.time), curves.time[0]
     starts = np.unique(np.linspace(0, rows, _POINTS, endpoint=False).astype(int))

@@ -56,6 +56,16 @@ def test_usual_encodings(encoding, tmp_path):
     assert (table.names, table.texts(0)) == (["label", "Température"], ["thé vert", "café"])
 
 
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path):
+    (path := tmp_path / "t.csv").write_text("label,f\nVië Fîtä-Seçnôfô,1\nmint,2\n", encoding="utf-8")
+    assert Table(path, key="label").texts(0) == ["Vië Fîtä-Seçnôfô", "mint"]
+
+
+def test_a_row_of_units_and_a_row_of_totals_are_not_data():
+    table = Table(PATH, ["label,f1,f2", "-,[V],[V]", "a,1,2", "b,3,4", "Total,4,6"], key="label")
+    assert table.numbers(1).tolist() == [1, 3] and table.units == ["", "V", "V"]
+
+
 @pytest.mark.parametrize(
     ("text", "named"),
     [
@@ -64,6 +74,7 @@ def test_usual_encodings(encoding, tmp_path):
         ("a\tb\n1,234\t2,345\n3,456\t4,567", "decimals or thousands"),
         ("a,b\n1,5,2,5\n3,5,4,5", "header has 2 names"),
         ("\n\n", "empty"),
+        ("a,b\n1,#DIV/0!\n3,4\n5,6\n7,8", "line 2: '#DIV/0!'"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_cause(text, named):

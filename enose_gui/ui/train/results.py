@@ -1,7 +1,9 @@
 """What training found."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from enose_gui.analysis.dataset import Dataset
@@ -50,7 +52,10 @@ class Results(QWidget):
         )
         self._show_notes([])
         self.confusion.clear()
-        self.map.show_points(model.map, model.map_points, model.training.labels, card.classes)
+        # In a turn of its own, so that the live plot gets a frame in between.
+        QTimer.singleShot(
+            30, self, partial(self.map.show_points, model.map, model.map_points, model.training.labels, card.classes)
+        )
         self._show_rows(list(range(len(data))), "All sessions. Click a cell or a point to see its curves.")
         self.curves.setVisible(card.signature is not None)
         self.comparison.show_rows((), ())

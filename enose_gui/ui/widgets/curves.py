@@ -17,6 +17,8 @@ from enose_gui.ui.widgets.radar import Radar, Shape
 from enose_gui.workflows.previews import Preview, previews
 
 _OVERVIEW = -1
+_MOST_SMOOTH = 24
+_READ_HERE_UP_TO = 8
 
 
 class SessionCurves(QWidget):
@@ -55,7 +57,9 @@ class SessionCurves(QWidget):
 
         topic = f"curves {id(self)}"
         if labels:
-            self._tasks.run(lambda job: previews(list(labels), job), done, topic=topic)
+            self._tasks.run(
+                lambda job: previews(list(labels), job), done, topic=topic, isolated=len(labels) > _READ_HERE_UP_TO
+            )
         else:
             self._tasks.cancel(topic)
             done({})
@@ -83,9 +87,17 @@ class SessionCurves(QWidget):
                 for name, p in self.shown
             ]
             self._key.show_entries([(i, self._classes[i] or "no label") for i in sorted({line[0] for line in lines})])
-        for index, time, curve in lines:
-            if np.isfinite(curve).all():
-                self._plot.addItem(pg.PlotCurveItem(time, curve, pen=series_colour(index), antialias=True))
+        # One item a colour: each item costs far more than its points do.
+        for colour in dict.fromkeys(line[0] for line in lines):
+            pieces = [
+                (np.append(time, time[-1]), np.append(curve, np.nan)) for own, time, curve in lines if own == colour
+            ]
+            x, y = np.concatenate(pieces, axis=1)
+            if np.isfinite(y).any():
+                pen = series_colour(colour)
+                self._plot.addItem(
+                    pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=len(lines) <= _MOST_SMOOTH)
+                )
         set_titles(self._plot, "Time (s)" if first.timed else "Time (samples)", "Response")
         self._backdrop.set_shades(first.phases)
         self._plot.autoRange(padding=0.03)

@@ -33,6 +33,7 @@ class Canvas(pg.GraphicsLayoutWidget):
             plot.getAxis(side).enableAutoSIPrefix(False)
             plot.getAxis(side).setStyle(maxTickLevel=0, tickLength=4)
             plot.getAxis(side).setTickDensity(1.6)
+            plot.getAxis(side).setCacheMode(QGraphicsWidget.CacheMode.DeviceCoordinateCache)
         set_titles(plot, x_title, y_title)
         self.plots.append(plot)
         self._restyle()
