@@ -65,7 +65,20 @@ class Protocol(Settings, frozen=True):
                 raise EnoseError(f"The protocol has no phase '{name}'. Its phases are: {', '.join(names)}.")
         return validated(msgspec.to_builtins(replace(self, phases=tuple(phases))), Protocol, "The protocol")
 
+    def with_prompts_for(self, rig: Rig) -> "Protocol":
+        """Tells the operator to switch what the PC cannot."""
+        states, phases = rig.safe_state, []
+        for phase in self.phases:
+            wanted = rig.safe_state | phase.outputs
+            changed = [output for output in rig.switched_by_hand if wanted[output.name] != states[output.name]]
+            steps = ", ".join(f"{o.name} {o.on if wanted[o.name] else o.off}" for o in changed)
+            phases.append(replace(phase, prompt=phase.prompt or (f"switch by hand: {steps}" if steps else "")))
+            states = wanted
+        return replace(self, phases=tuple(phases))
+
     def check_runs_on(self, rig: Rig) -> None:
+        if not rig.gas_columns:
+            raise EnoseError(f"The rig '{rig.name}' has no gas channel.")
         if not any(phase.recorded for phase in self.phases):
             raise EnoseError(f"The protocol '{self.name}' records no phase, so it would measure nothing.")
         missing = {name for phase in self.phases for name in phase.outputs} - set(rig.safe_state)

@@ -129,6 +129,6 @@ def find_gaps(time: Floats, clock: Clock, rate_hz: float | None) -> tuple[Gap, .
         return ()
     period_s = 1 / rate_hz
     # Only a device's own clock is even enough to show a single lost sample.
-    longest_step_s = 1.5 * period_s if clock == "device" else max(4 * period_s, 1.0)
+    longest_step_s = 1.75 * period_s if clock == "device" else max(2.5 * period_s, 0.5)
     steps = np.diff(time)
     return tuple(Gap(int(row) + 1, float(steps[row] - period_s)) for row in np.flatnonzero(steps > longest_step_s))

@@ -10,6 +10,8 @@ from hypothesis import settings
 from enose_gui import api
 from enose_gui.workers import POOL
 from helpers import short_protocol
+from stand_ins import ni, require
+from stand_ins.terminal import LineBoard
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -53,3 +55,27 @@ def _simulated_original(tmp_path_factory):
 def simulated(_simulated_original, tmp_path):
     """Basil, Clove and Ginger, twelve short cycles each."""
     return api.Study(shutil.copytree(_simulated_original, tmp_path / "simulated"))
+
+
+@pytest.fixture(scope="session")
+def _ni_library(tmp_path_factory):
+    require("gcc", "ld")
+    return ni.build(tmp_path_factory.mktemp("ni-library"))
+
+
+@pytest.fixture
+def fake_ni(_ni_library, tmp_path_factory, monkeypatch):
+    """Seen by the processes that a test starts, such as the instrument's."""
+    fake = ni.FakeNi(_ni_library, tmp_path_factory.mktemp("ni"))
+    for name, value in fake.environment.items():
+        monkeypatch.setenv(name, value)
+    return fake
+
+
+@pytest.fixture
+def line_board():
+    require()
+    boards = []
+    yield lambda *arguments: boards.append(LineBoard(*arguments)) or boards[-1]
+    for board in boards:
+        board.unplug()

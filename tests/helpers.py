@@ -84,3 +84,12 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
     return value
+
+
+def ni_rig(**changes):
+    return replace(catalogue.load(Rig, "usb-6211"), **{"injection": "automatic"} | changes)
+
+
+def brief_protocol(exposure=0.6):
+    """For devices that keep real time."""
+    return short_protocol(wash=0.5, baseline=0.3, exposure=exposure, clean=0.4)

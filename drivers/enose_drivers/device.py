@@ -35,6 +35,9 @@ class Device(ABC):
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
         self.delivered_s = 0.0
+        self.period_s = 1 / (rig.rate_hz or 1.0)
+        self.rejected_lines = 0
+        self.warnings: list[str] = []  # whoever owns the device takes these and tells the user
 
     @abstractmethod
     def read(self, until_s: float) -> Block:

@@ -1,25 +1,18 @@
-"""Opens the device that a rig names. A new driver is one more entry in DRIVERS."""
+"""Opens the device that a rig names. A new driver is a module with `open_rig`, listed in DRIVERS."""
 
-from collections.abc import Callable
+import importlib
 
 from enose_drivers.device import Device
 from enose_drivers.errors import DeviceError
-from enose_drivers.rig import Rig
-from enose_drivers.simulator import Simulator
-from enose_drivers.toml_files import Settings, validated
+from enose_drivers.rig import FIRMWARE, NI_DAQ, SERIAL, SIMULATOR, Rig
 
-SIMULATOR = "simulator"
-
-
-class _SimulatorOptions(Settings, frozen=True):
-    seed: int | None = None
-
-
-def _open_simulator(rig: Rig) -> Device:
-    return Simulator(rig, validated(rig.options, _SimulatorOptions, "The rig's [options] table").seed)
-
-
-DRIVERS: dict[str, Callable[[Rig], Device]] = {SIMULATOR: _open_simulator}
+# By name, so that a driver's library loads only when a rig needs it.
+DRIVERS = {
+    SIMULATOR: "enose_drivers.simulator",
+    NI_DAQ: "enose_drivers.ni_daq",
+    SERIAL: "enose_drivers.serial_board",
+    FIRMWARE: "enose_drivers.firmware_board",
+}
 
 
 def open_device(rig: Rig) -> Device:
@@ -27,4 +20,4 @@ def open_device(rig: Rig) -> Device:
         raise DeviceError(
             f"The rig '{rig.name}' names the driver '{rig.driver}'. The drivers are: {', '.join(DRIVERS)}."
         )
-    return DRIVERS[rig.driver](rig)
+    return importlib.import_module(DRIVERS[rig.driver]).open_rig(rig)

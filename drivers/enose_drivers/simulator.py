@@ -13,6 +13,7 @@ from enose_drivers import odours
 from enose_drivers.device import TIME_TOLERANCE_S, Block, Floats, PacedDevice
 from enose_drivers.errors import DeviceError
 from enose_drivers.rig import PUMP, VALVE, Rig
+from enose_drivers.toml_files import Settings
 
 _STEP_V = 10.5 / 2**16  # a 16-bit converter on its 5 V range
 _NOISE_V = 0.0006
@@ -26,6 +27,14 @@ _CHAMBER = {
     (True, False): (12.0, 0.0),
     (False, False): (1800.0, 0.0),
 }
+
+
+class Options(Settings, frozen=True):
+    seed: int | None = None
+
+
+def open_rig(rig: Rig) -> "Simulator":
+    return Simulator(rig, rig.options_as(Options).seed)
 
 
 class Simulator(PacedDevice):

@@ -3,19 +3,20 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from msgspec.structs import replace
 
 from enose_drivers.device import READ_INTERVAL_S, Block, Device
 from enose_drivers.errors import EnoseError
-from enose_drivers.registry import open_device
-from enose_drivers.replay import Replay
 from enose_gui.acquisition import messages as m
+from enose_gui.acquisition.awake import keeping_awake
+from enose_gui.acquisition.connection import Connection
 from enose_gui.acquisition.outline import outline_of
 from enose_gui.acquisition.recorder import Recorder
-from enose_gui.acquisition.runner import CycleRunner, Watchdog
+from enose_gui.acquisition.runner import CycleRunner
 from enose_gui.messages import explain
-from enose_gui.storage.recording import Opening, Relabelled
+from enose_gui.storage.recording import Ambient, Opening, Relabelled
 from enose_gui.storage.study import Study
 
 LEFT_ALONE = "the program closed before the exposure"
@@ -26,8 +27,9 @@ class Instrument:
 
     def __init__(self, source: m.Source, report: Callable[[m.Report], None]) -> None:
         self._source, self._report = source, report
-        self._device: Device | None = None
-        self._watchdog: Watchdog | None = None
+        self._connection: Connection | None = None
+        self._awake = ExitStack()
+        self._rejected_before = 0
         self._runner: CycleRunner | None = None
         self._recorder: Recorder | None = None
         self._unsaved: list[Recorder] = []
@@ -37,7 +39,6 @@ class Instrument:
         self._outputs = source.rig.safe_state
         self._speed = 1.0
         self._trace, self._zero_s = 0, 0.0
-        self._guarded(self._connect)
 
     @property
     def done(self) -> bool:
@@ -63,14 +64,15 @@ class Instrument:
             action()
         except Exception as error:
             message = explain(error)
-            self._disconnect()
             self._report(m.Fault(message))
+            self._disconnect()
             if self._runner:
                 self._runner.stop(message.rstrip("."))
                 self._end_cycle(message.rstrip("."))
             elif self._order:
                 self._order = None
-                self._report(m.Finished(None, message.rstrip(".")))
+                self._awake.close()
+                self._report(m.Finished(None, message.rstrip("."), began=False))
         self._report(self._status())
 
     def _obey(self, command: m.Command) -> None:
@@ -93,6 +95,8 @@ class Instrument:
                 runner.note(command.text, command.elapsed_s)
             case m.Relabel() if recorder:
                 recorder.add(Relabelled(replace(recorder.recording.outline.details, label=command.label)))
+            case m.Connect():
+                self._connect()
             case m.SetSpeed():
                 self._speed = command.speed
             case m.SaveElsewhere():
@@ -105,15 +109,20 @@ class Instrument:
                     self._stop(LEFT_ALONE)
 
     def _step(self) -> None:
-        device, runner = self._device, self._runner
-        if device is None or self._watchdog is None:
+        connection, runner = self._connection, self._runner
+        if connection is None:
             time.sleep(READ_INTERVAL_S)
             return
+        device = connection.device
         # A person is in the loop while idle and before an injection, so time then runs as in life.
         device.set_speed(self._speed if runner and not runner.awaiting_injection else 1.0)
         block = runner.step() if runner else device.read(math.inf)
-        self._watchdog.check(block)
+        connection.watchdog.check(block)
         self._show(block)
+        for warning in connection.take_warnings():
+            self._warn(warning)
+        if (ambient := connection.take_ambient()) and self._recorder:
+            self._recorder.add(Ambient(device.delivered_s, ambient))
         if runner and runner.finished:
             self._set_outputs(device, device.rig.safe_state)
             self._end_cycle("")
@@ -125,26 +134,17 @@ class Instrument:
             self._report(m.Readings(self._trace, block.time_s - self._zero_s, block.values))
 
     def _connect(self) -> Device:
-        if self._device is None:
-            source = self._source
-            self._device = Replay(source.rig, source.tape) if source.tape else open_device(source.rig)
-            self._watchdog = Watchdog(self._device)
+        if self._connection is None:
+            self._connection = Connection(self._source)
             self._trace, self._zero_s = self._trace + 1, 0.0
-            self._set_outputs(self._device, source.rig.safe_state)
-        return self._device
+            self._outputs = self._source.rig.safe_state
+        return self._connection.device
 
     def _disconnect(self) -> None:
-        device, self._device = self._device, None
-        if device:
-            try:
-                self._set_outputs(device, device.rig.safe_state)
-            except Exception:
-                if device.rig.outputs:
-                    self._report(m.Fault("The outputs could not be switched off. Check the pump and the valve."))
-            try:
-                device.close()
-            except Exception as error:
-                explain(error)
+        connection, self._connection = self._connection, None
+        self._outputs = self._source.rig.safe_state
+        if connection and (problem := connection.close()):
+            self._report(m.Fault(problem, "outputs"))
 
     def _set_outputs(self, device: Device, states: dict[str, bool]) -> None:
         device.set_outputs(states)
@@ -152,9 +152,16 @@ class Instrument:
 
     def _begin_cycle(self, order: m.Start) -> None:
         device = self._connect()
+        self._awake.close()
+        self._awake.enter_context(keeping_awake(device))
         device.begin_cycle(order.sample)
         outline = outline_of(device, order.protocol, order.details, self._source.original)
-        self._recorder = Recorder(Opening(str(order.study), outline), lambda text: self._report(m.Fault(text)))
+        if outline.origin != "replayed" and order.holds_simulated not in (None, outline.simulated):
+            raise EnoseError("Simulated and real sessions cannot share a study, and this device is of the other kind.")
+        self._recorder = Recorder(
+            Opening(str(order.study), outline), self._warn, order.protocol.duration_s / device.period_s
+        )
+        self._rejected_before = self._rejected_lines
         manual = device.rig.injection == "manual" and not self._source.tape
         self._run(CycleRunner(device, order.protocol, self._recorder.add, manual))
 
@@ -166,15 +173,18 @@ class Instrument:
     def _stop(self, reason: str) -> None:
         if self._runner:
             self._runner.stop(reason)
-        if self._device:
-            self._set_outputs(self._device, self._device.rig.safe_state)
+        if self._connection:
+            self._set_outputs(self._connection.device, self._source.rig.safe_state)
         if self._runner:
             self._end_cycle(reason)
 
     def _end_cycle(self, interruption: str) -> None:
         runner, recorder, order = self._runner, self._recorder, self._order
         self._runner = self._recorder = self._order = None
+        self._awake.close()
         if runner and recorder and order:
+            if (rejected := self._rejected_lines - self._rejected_before) > 0:
+                runner.remark(f"{rejected} lines from the board were not readings, and were rejected")
             again = self._repeat < order.repeats and not interruption and not self._leaving
             if self._save(recorder, recorder.study, interruption, runner.exposed, again) and again:
                 self._order, self._repeat = order, self._repeat + 1
@@ -192,10 +202,19 @@ class Instrument:
         self._report(m.Finished(path, interruption, "", exposed, again))
         return True
 
+    @property
+    def _rejected_lines(self) -> int:
+        return self._connection.device.rejected_lines if self._connection else 0
+
+    def _warn(self, text: str) -> None:
+        self._report(m.Fault(text, "warning"))
+
     def _status(self) -> m.Status:
         runner, recorder = self._runner, self._recorder
         return m.Status(
-            connected=self._device is not None,
+            connected=self._connection is not None,
+            rejected_lines=self._rejected_lines,
+            ambient=self._connection.ambient if self._connection else (),
             outputs=runner.outputs if runner else self._outputs,
             cycle=runner.progress() if runner else None,
             purging=runner is not None and recorder is None,

@@ -11,6 +11,8 @@ from contextlib import suppress
 from enose_gui.acquisition import messages as m
 from enose_gui.folders import log_path
 
+UNSAFE = "The outputs could not be switched off: check the pump and the valve."
+
 
 class InstrumentLink:
     """No method blocks unless it is asked to wait."""
@@ -19,6 +21,7 @@ class InstrumentLink:
         flags = 0
         if sys.platform == "win32":
             flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+            flags |= subprocess.ABOVE_NORMAL_PRIORITY_CLASS
         # A session of its own: Ctrl+C or a closed terminal must not reach it before it can save.
         with log_path("instrument").open("ab") as log:
             self.process = subprocess.Popen(
@@ -55,6 +58,15 @@ class InstrumentLink:
         self._sender.join(timeout=2)
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(wait_s)
+
+    @classmethod
+    def make_safe(cls, source: m.Source) -> str:
+        """After the instrument's process has died, a new one sets the safe state. Gives any failure."""
+        link = cls(source)
+        link.send(m.Connect())
+        link.leave(wait_s=30)
+        faults = [report.message for report in link.receive(wait_s=1) if isinstance(report, m.Fault)]
+        return f"{UNSAFE} {faults[0]}" if faults else ""
 
     def _send_all(self) -> None:
         assert self.process.stdin

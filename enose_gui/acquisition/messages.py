@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from enose_drivers.device import Floats
 from enose_drivers.replay import Tape
@@ -27,6 +28,12 @@ class Start:
     details: Details
     repeats: int = 1
     sample: str = ""  # what a simulator smells
+    holds_simulated: bool | None = None  # of the study: NI's driver can simulate a device too
+
+
+@dataclass(frozen=True)
+class Connect:
+    """Open the device, set the safe state and send readings. Start does this by itself."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +90,7 @@ class Leave:
     finish: bool = False
 
 
-Command = Start | Purge | Stop | Inject | Extend | Note | Relabel | Switch | SetSpeed | SaveElsewhere | Leave
+Command = Connect | Start | Purge | Stop | Inject | Extend | Note | Relabel | Switch | SetSpeed | SaveElsewhere | Leave
 
 
 @dataclass(frozen=True)
@@ -95,6 +102,8 @@ class Status:
     session_id: str = ""
     repeat: int = 1
     repeats: int = 1
+    rejected_lines: int = 0
+    ambient: tuple[float | None, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -115,11 +124,15 @@ class Finished:
     unsaved: str = ""
     exposed: bool = False
     more_to_come: bool = False
+    began: bool = True
 
 
 @dataclass(frozen=True)
 class Fault:
+    """After a `device` fault the rig is disconnected. After a `warning`, the cycle goes on."""
+
     message: str
+    kind: Literal["device", "outputs", "warning"] = "device"
 
 
 @dataclass(frozen=True)

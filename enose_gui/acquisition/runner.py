@@ -36,7 +36,7 @@ class Watchdog:
     """A hung device raises nothing, and its clock stands still, so this one uses the PC's."""
 
     def __init__(self, device: Device) -> None:
-        self._limit_s = max(SILENCE_LIMIT_S, 3 / (device.rig.rate_hz or 1.0)) if device.can_hang else math.inf
+        self._limit_s = max(SILENCE_LIMIT_S, 3 * device.period_s) if device.can_hang else math.inf
         self._last_heard = time.monotonic()
 
     def check(self, block: Block) -> None:
@@ -93,6 +93,9 @@ class CycleRunner:
 
     def note(self, text: str, elapsed_s: float | None = None) -> None:
         self._log(Event(self._device.delivered_s if elapsed_s is None else self.zero_s + elapsed_s, "note", text))
+
+    def remark(self, text: str) -> None:
+        self._log(Event(self._device.delivered_s, "info", text))
 
     def stop(self, reason: str) -> None:
         if not self.finished:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from enose_gui import __version__
-from enose_gui.cli import acquire, analyse
+from enose_gui.cli import acquire, analyse, support
 
 
 class _Commands(click.Group):
@@ -54,7 +54,7 @@ def enose(context: click.Context) -> None:
         context.invoke(window)
 
 
-for _command in (*acquire.COMMANDS, *analyse.COMMANDS):
+for _command in (*acquire.COMMANDS, *analyse.COMMANDS, *support.COMMANDS):
     enose.add_command(_command)
 
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("study", type=PATH)
-@click.option("--rig", help="A rig file, a built-in name or replay:FILE. Default: the study's rig.")
+@click.option("--rig", help="A rig file, a built-in name, serial:PORT or replay:FILE. Default: the study's rig.")
 @click.option("--protocol", help="A protocol file or a built-in name. Default: the study's protocol.")
 @click.option("--label", default="")
 @click.option("--group", default="", help="Shared by sessions that are not independent, such as one bottle's.")

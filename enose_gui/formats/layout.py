@@ -1,14 +1,13 @@
 """What a user says about a recording that the file itself does not."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
 from enose_drivers.rig import Positive
+from enose_drivers.roles import ColumnRole, TimeUnit
 from enose_drivers.toml_files import Settings
 
-ColumnRole = Literal["gas", "time", "index", "temperature", "humidity", "other"]
-TimeUnit = Literal["s", "ms", "us", "min", "h"]
 Row = Annotated[int, Meta(ge=0)]
 
 

@@ -7,23 +7,14 @@ import numpy as np
 
 from enose_drivers.errors import EnoseError
 from enose_drivers.rig import Channel
+from enose_drivers.roles import ColumnRole, role_by_name
 from enose_gui.formats.imported import imported_session
-from enose_gui.formats.layout import ColumnRole, Layout
+from enose_gui.formats.layout import Layout
 from enose_gui.formats.table import Table
-from enose_gui.formats.time_column import UNIT_WORDS, seconds_from
-from enose_gui.labels import normal_name
+from enose_gui.formats.time_column import seconds_from
 from enose_gui.session import Session
 
 INSTRUMENT = "Imported table"
-_UNITS = "|".join(UNIT_WORDS.values())
-_ROLE_OF_NAME: dict[ColumnRole, str] = {
-    "time": rf"(.*_)?(time|timestamp|datetime|date|elapsed|zeit|temps|tiempo|tempo|时间)(_.*)?|t_({_UNITS})|{_UNITS}",
-    "index": r"index|idx|id|n|nr|#|row|count|counter|sample|samples|sample_(no|number|index|id)|unnamed.*",
-    "temperature": r"(.*_)?(temp|temperature?|temperatura|温度)\d*(_.*)?|t_(°?c|degc)",
-    "humidity": r"(.*_)?(%?rh|hum|humid|humidity|humedad|feuchte|湿度)\d*(_.*)?",
-    "other": r"(.*_)?(label|class|target|flag|phase|state|status|pressure|altitude|flow|pump|valve|battery)(_.*)?"
-    r"|step|stage|mode|cycle|run|group|day|batch|fold|concentration",
-}
 
 
 def recognises(path: Path, lines: list[str]) -> bool:
@@ -61,11 +52,9 @@ def guess_roles(table: Table) -> list[ColumnRole]:
 
 
 def _guess_role(table: Table, column: int) -> ColumnRole:
-    spaced = re.sub(r"[\[\]()/.]|(?<=[a-z])(?=[A-Z])", " ", table.names[column])
-    name = normal_name(spaced)
-    for role, pattern in _ROLE_OF_NAME.items():
-        if re.fullmatch(pattern, name):
-            return role
+    name = table.names[column].casefold()
+    if role := role_by_name(table.names[column]):
+        return role
     if not table.is_numeric(column):
         return "time" if re.search(r"\d:\d\d:\d\d", table.texts(column)[0]) else "other"
     values = table.numbers(column)

@@ -1,25 +1,16 @@
 """Turns a table's time column into seconds."""
 
 import datetime as dt
-import re
 
 import numpy as np
 
 from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
+from enose_drivers.roles import SECONDS, TimeUnit, time_unit_in
 from enose_gui.formats.dates import parse_moments
-from enose_gui.formats.layout import TimeUnit
 from enose_gui.formats.table import Table
 from enose_gui.session import usual_step
 
-_SECONDS: dict[TimeUnit, float] = {"s": 1, "ms": 1e-3, "us": 1e-6, "min": 60, "h": 3600}
-UNIT_WORDS: dict[TimeUnit, str] = {
-    "ms": "ms|msec|millis|milliseconds?",
-    "us": "us|µs|μs|micros|microseconds?",
-    "min": "min|mins|minutes?",
-    "h": "h|hr|hours?",
-    "s": "s|secs?|seconds?",
-}
 _UNIX_S = (1e9, 4e9)
 _DAY_S = 86_400
 
@@ -29,7 +20,7 @@ def seconds_from(table: Table, column: int, unit: TimeUnit | None) -> tuple[Floa
     where = f"{table.path.name}, column '{table.names[column] or column + 1}'"
     if table.is_numeric(column) and (unit or not _is_spreadsheet_date(table.numbers(column))):
         values = table.numbers(column)
-        seconds = values * _SECONDS[unit or _unit_of(f"{table.names[column]} {table.units[column]}", values, where)]
+        seconds = values * SECONDS[unit or _unit_of(f"{table.names[column]} {table.units[column]}", values, where)]
         is_unix = _UNIX_S[0] < seconds[0] < _UNIX_S[1]
         started = dt.datetime.fromtimestamp(seconds[0], dt.UTC).astimezone() if is_unix else None
     else:
@@ -51,10 +42,8 @@ def _is_spreadsheet_date(values: Floats) -> bool:
 
 
 def _unit_of(heading: str, values: Floats, where: str) -> TimeUnit:
-    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
-    for unit, pattern in UNIT_WORDS.items():
-        if any(re.fullmatch(pattern, word) for word in words):
-            return unit
+    if unit := time_unit_in(heading):
+        return unit
     if _UNIX_S[0] < values[0] / 1000 < _UNIX_S[1]:
         return "ms"
     if usual_step(values) >= 10 and not _UNIX_S[0] < values[0] < _UNIX_S[1]:

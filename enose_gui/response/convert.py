@@ -10,7 +10,7 @@ RAIL_MARGIN = 0.002  # of the supply: nearer to 0 V or to the rail, a divider sa
 
 
 def is_divider(channel: Channel) -> bool:
-    return channel.unit == "V" and channel.load_ohm is not None
+    return channel.load_ohm is not None and (channel.unit == "V" or channel.volts_per_unit is not None)
 
 
 def level_unit(channel: Channel) -> str:
@@ -28,6 +28,8 @@ def gas_levels(rig: Rig, readings: Floats, clip: bool = False) -> Floats:
         if not is_divider(channel):
             level[np.isinf(level)] = np.nan
             continue
+        if channel.volts_per_unit:
+            level *= channel.volts_per_unit
         if clip:
             np.clip(level, low_v, high_v, out=level)
         else:

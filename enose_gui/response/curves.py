@@ -87,7 +87,7 @@ def _mend(session: Session, levels: Floats, rows: slice) -> dict[str, str]:
             levels[index, missing] = np.interp(time[missing], time[~missing], levels[index, ~missing])
             continue
         channel = rig.gas_channels[index]
-        raw = session.signal[rows, rig.gas_columns[index]][missing]
+        raw = session.signal[rows, rig.gas_columns[index]][missing] * (channel.volts_per_unit or 1)
         if not is_divider(channel) or np.isnan(raw).mean() > 0.5:
             faults[channel.name] = "has no readings"
         else:

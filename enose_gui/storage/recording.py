@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from enose_drivers.device import TIME_TOLERANCE_S, Block
 from enose_gui.protocol import BASELINE, Phase
-from enose_gui.session import Details, Event, Session, SessionInfo, Span, find_gaps, usual_step
+from enose_gui.session import Details, Event, Session, SessionInfo, Span, Stream, find_gaps, usual_step
 
 NO_ENDING = "the program or the PC stopped"
 
@@ -39,7 +39,15 @@ class Ending(msgspec.Struct, frozen=True, tag=True):
     interruption: str = ""
 
 
-Remark = Opening | Switched | Noted | Relabelled | Ending
+class Ambient(msgspec.Struct, frozen=True, tag=True):
+    """One reading of the rig's second source, on the main device's clock."""
+
+    time_s: float
+    values: tuple[float | None, ...]
+
+
+AMBIENT_STREAM = "ambient"
+Remark = Opening | Switched | Noted | Relabelled | Ambient | Ending
 JournalEntry = Remark | Block
 
 
@@ -50,6 +58,7 @@ class Recording:
         self._events: list[Event] = []
         self._earlier_blocks: list[Block] = []
         self._phase_blocks: deque[Block] = deque()
+        self._ambient: list[Ambient] = []
         self._ending: Ending | None = None
 
     def add(self, entry: JournalEntry) -> None:
@@ -65,6 +74,8 @@ class Recording:
                 self._events.append(entry.event)
             case Relabelled():
                 self.outline = replace(self.outline, details=entry.details)
+            case Ambient():
+                self._ambient.append(entry)
             case Ending():
                 self._ending = entry
 
@@ -118,7 +129,19 @@ class Recording:
             gaps=tuple(gap for gap in find_gaps(time, self.outline.clock, rate_hz) if gap.row not in skips),
             events=self._events_since(zero_s),
         )
-        return Session(info, time, np.concatenate([block.values for block in blocks])[keep])
+        return self._with_ambient(Session(info, time, np.concatenate([b.values for b in blocks])[keep]), zero_s)
+
+    def _with_ambient(self, session: Session, zero_s: float) -> Session:
+        source, details = self.outline.rig.ambient, session.info.details
+        if not (source and self._ambient):
+            return session
+        signal = np.array([reading.values for reading in self._ambient], dtype=np.float64)
+        stream = Stream(source.channels, np.array([reading.time_s - zero_s for reading in self._ambient]), signal)
+        for role, name in (("temperature", "temperature_c"), ("humidity", "humidity_pct")):
+            values = signal[:, [channel.role == role for channel in source.channels]]
+            if getattr(details, name) is None and np.isfinite(values).any():
+                details = replace(details, **{name: round(float(np.nanmedian(values)), 1)})
+        return Session(replace(session.info, details=details), session.time, session.signal, {AMBIENT_STREAM: stream})
 
     def _events_since(self, zero_s: float) -> tuple[Event, ...]:
         events = [Event(s.actual_s, "switch", s.phase.name, s.planned_s) for s in self._switches] + self._events

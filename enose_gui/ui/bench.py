@@ -1,6 +1,7 @@
 """The instrument, as the window sees it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -36,6 +37,7 @@ class Bench(QObject):
         self.own_protocol = catalogue.load(Protocol, sources.DEFAULT_PROTOCOL)
         self.status = m.Status()
         self.order: m.Start | None = None  # from the click on Start until the last cycle is saved
+        self._heard_from = False
         self.sample = ""
         self.speed = _PRETEND_SPEED
         self._timer = QTimer(self, interval=_POLL_MS)
@@ -62,6 +64,10 @@ class Bench(QObject):
         return self.own_protocol
 
     @property
+    def is_connecting(self) -> bool:
+        return self._link is not None and not self._heard_from
+
+    @property
     def process_id(self) -> int | None:
         return self._link.process.pid if self._link else None
 
@@ -69,6 +75,7 @@ class Bench(QObject):
         if self.busy:
             raise EnoseError("A cycle is running. Let it finish, or stop it, first.")
         self.disconnect_rig()
+        self._workspace.tell("", topic="fault")
         self.source = source
         if source:
             self._connect(source)
@@ -103,7 +110,7 @@ class Bench(QObject):
             workspace.study, workspace.listing, self.source, cycle, details, repeats, sample or self.sample
         )
         self.order, self._on_saved, self._cycle_protocol = order, on_saved, cycle
-        for topic in ("cycle", "fault", "error"):
+        for topic in ("cycle", "fault", "warning", "outputs", "error"):
             workspace.tell("", topic=topic)
         if self._link is None:
             self._connect(self.source)
@@ -124,6 +131,8 @@ class Bench(QObject):
     def _connect(self, source: m.Source) -> None:
         self._link = InstrumentLink(source)
         self._link.send(m.SetSpeed(self.speed))
+        self._link.send(m.Connect())
+        self._heard_from = False
         self._timer.start()
 
     def _take_study_setup(self) -> None:
@@ -144,11 +153,11 @@ class Bench(QObject):
         for report in self._link.receive() if self._link else ():
             match report:
                 case m.Status():
-                    self.status = report
+                    self.status, self._heard_from = report, True
                 case m.Readings():
                     self.readings.emit(report)
                 case m.Fault():
-                    self._workspace.tell(report.message, "bad", "fault")
+                    self._on_fault(report)
                 case m.Finished():
                     self._on_finished(report)
                 case m.Gone():
@@ -157,6 +166,12 @@ class Bench(QObject):
             if _needs_operator(self.status) not in (None, _needs_operator(earlier)):
                 QApplication.beep()
             self.status_changed.emit()
+
+    def _on_fault(self, fault: m.Fault) -> None:
+        if fault.kind == "device":
+            self._workspace.tell(fault.message, "bad", "fault", **{"Connect again": partial(self.send, m.Connect())})
+        else:
+            self._workspace.tell(fault.message, "warn" if fault.kind == "warning" else "bad", fault.kind)
 
     def _on_finished(self, report: m.Finished) -> None:
         workspace = self._workspace
@@ -180,11 +195,11 @@ class Bench(QObject):
             on_saved(report.path)
 
     def _on_gone(self) -> None:
-        was_busy = self.busy
+        had_worked = self._heard_from  # or a process that cannot start would be started for ever
         self.disconnect_rig()
         self._workspace.tell(f"{measuring.INSTRUMENT_DIED} Start runs a new cycle as usual.", "bad", "fault")
         self._workspace.recover()
-        if was_busy and self.source:
+        if had_worked and self.source:
             self._connect(self.source)  # which sets the safe state
 
     def _purge(self) -> None:

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from enose_gui.messages import counted
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.widgets.basics import ElidedLabel, button, holder, label, row
 from enose_gui.ui.widgets.phase_panel import state_of
@@ -31,7 +32,8 @@ class StatusBar(QStatusBar):
 
     def _show_rig(self) -> None:
         bench, workspace = self._bench, self._workspace
-        self.rig.setText(f"{source_name(bench.source)}: {state_of(bench)}" if bench.source else "No rig")
+        rejected = f", {counted(bench.status.rejected_lines, 'line')} rejected" * bool(bench.status.rejected_lines)
+        self.rig.setText(f"{source_name(bench.source)}: {state_of(bench)}{rejected}" if bench.source else "No rig")
         self.study.setText(f"Study: {workspace.study.folder}" if workspace.is_open else "No study")
 
     def _show_jobs(self) -> None:

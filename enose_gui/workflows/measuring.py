@@ -18,7 +18,7 @@ from enose_gui.session import Details
 from enose_gui.storage.recovery import recover_all
 from enose_gui.storage.study import Listing, Study
 from enose_gui.workflows.editing import spelt_as_in
-from enose_gui.workflows.sources import RigChoice, choose_protocol, choose_source, is_simulator
+from enose_gui.workflows.sources import RigChoice, check_rig_suits, choose_protocol, choose_source, is_simulator
 from enose_gui.workflows.studies import as_study, list_sessions
 
 INSTRUMENT_DIED = "The instrument's process ended unexpectedly."
@@ -37,14 +37,16 @@ def prepare_start(
     protocol.check_runs_on(source.rig)
     study.prepare_for_writing()
     if source.tape is None:
-        listing.check_admits(is_simulator(source))
+        check_rig_suits(listing, source.rig)
         if study.remembered(Rig) != source.rig:
             study.remember(source.rig)
     details = spelt_as_in(listing, details)
     if repeats > 1 and not details.group and source.rig.injection == "automatic" and not is_simulator(source):
         # Nobody changes the vial between these cycles, so they are not independent.
         details = replace(details, group=f"repeats-{uuid.uuid4().hex[:6]}")
-    return m.Start(study.folder, protocol, details, repeats, sample or details.label or odours.SAMPLE_NAMES[0])
+    sample = sample or details.label or odours.SAMPLE_NAMES[0]
+    prompted = protocol if source.tape else protocol.with_prompts_for(source.rig)
+    return m.Start(study.folder, prompted, details, repeats, sample, listing.simulated)
 
 
 def purge_for(protocol: Protocol) -> m.Purge:
@@ -93,12 +95,12 @@ def measure(
     link.send(m.SetSpeed(speed))
     link.send(start)
     try:
-        return _follow(link, watcher)
+        return _follow(link, source, watcher)
     finally:
         link.leave(wait_s=10)
 
 
-def _follow(link: InstrumentLink, watcher: Watcher) -> list[Path]:
+def _follow(link: InstrumentLink, source: m.Source, watcher: Watcher) -> list[Path]:
     paths: list[Path] = []
     faults: list[str] = []
     while True:
@@ -109,14 +111,17 @@ def _follow(link: InstrumentLink, watcher: Watcher) -> list[Path]:
                 match report:
                     case m.Status():
                         watcher.on_status(report)
-                        while faults and report.cycle:  # the cycle goes on, so they were warnings
-                            watcher.on_message(faults.pop(0))
+                    case m.Fault(kind="warning"):
+                        watcher.on_message(report.message)
                     case m.Fault():
                         faults.append(report.message)
                     case m.Gone():
-                        raise EnoseError(" ".join([INSTRUMENT_DIED, *(r.message for r in recover_all())]))
+                        unsafe = InstrumentLink.make_safe(source)
+                        raise EnoseError(
+                            " ".join([INSTRUMENT_DIED, *(r.message for r in recover_all()), unsafe]).strip()
+                        )
                     case m.Finished() if report.interruption or report.unsaved or not report.path:
-                        others = [fault for fault in dict.fromkeys(faults) if report.interruption not in fault]
+                        others = [fault for fault in faults if fault.rstrip(".") != report.interruption]
                         raise EnoseError(" ".join([describe_ending(report), *others]))
                     case m.Finished(path=Path() as path):
                         paths.append(path)
@@ -127,6 +132,8 @@ def _follow(link: InstrumentLink, watcher: Watcher) -> list[Path]:
 
 
 def describe_ending(report: m.Finished, brief: bool = False) -> str:
+    if not report.began:
+        return f"{report.interruption}."
     cause = f"The cycle ended early: {report.interruption}. " if report.interruption else ""
     if report.unsaved:
         return cause + report.unsaved

@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from enose_drivers.errors import EnoseError
 from enose_drivers.odours import sample_names
-from enose_drivers.registry import SIMULATOR
-from enose_drivers.rig import Rig
+from enose_drivers.rig import SIMULATOR, Rig
 from enose_drivers.simulator import Simulator
 from enose_gui import catalogue
 from enose_gui.acquisition.outline import outline_of

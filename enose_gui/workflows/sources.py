@@ -7,9 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from enose_drivers.errors import EnoseError
-from enose_drivers.registry import SIMULATOR
 from enose_drivers.replay import Tape
-from enose_drivers.rig import Rig
+from enose_drivers.rig import NI_DAQ, SIMULATOR, Rig
 from enose_gui import catalogue
 from enose_gui.acquisition.messages import Source
 from enose_gui.formats.sheet import SheetRow
@@ -19,7 +18,7 @@ from enose_gui.storage.session_file import SUFFIX, read_session
 from enose_gui.storage.study import Listing, Study
 from enose_gui.workflows.importing import read_as_session
 
-REPLAY_PREFIX = "replay:"
+REPLAY_PREFIX, SERIAL_PREFIX = "replay:", "serial:"
 DEFAULT_PROTOCOL = "default"
 RigChoice = Rig | str | Path
 
@@ -43,11 +42,26 @@ def default_rig(study: Study, listing: Listing) -> Rig | None:
 def choose_source(study: Study, listing: Listing, rig: RigChoice | None) -> Source:
     if isinstance(rig, str) and rig.startswith(REPLAY_PREFIX):
         return replay_source(Path(rig.removeprefix(REPLAY_PREFIX)))
-    chosen = default_rig(study, listing) if rig is None else catalogue.load(Rig, rig)
+    chosen = default_rig(study, listing) if rig is None else load_rig(rig)
     if chosen is None:
         raise EnoseError("This study holds real sessions and has no rig yet. Name one with --rig.")
-    listing.check_admits(simulated=chosen.driver == SIMULATOR)
+    check_rig_suits(listing, chosen)
     return Source(chosen)
+
+
+def load_rig(rig: RigChoice) -> Rig:
+    """serial:PORT listens to the board, which takes a few seconds."""
+    if isinstance(rig, str) and rig.startswith(SERIAL_PREFIX):
+        from enose_drivers.discovery import draft_serial
+
+        return draft_serial(rig.removeprefix(SERIAL_PREFIX)).rig
+    return catalogue.load(Rig, rig)
+
+
+def check_rig_suits(listing: Listing, rig: Rig) -> None:
+    # Whether an NI device is simulated shows only once it is open, and the instrument checks then.
+    if rig.driver != NI_DAQ:
+        listing.check_admits(simulated=rig.driver == SIMULATOR)
 
 
 def choose_protocol(study: Study, source: Source, protocol: Protocol | str | Path | None = None) -> Protocol:

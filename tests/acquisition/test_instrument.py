@@ -1,13 +1,18 @@
+import itertools
 import shutil
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from enose_drivers.simulator import Simulator
 from enose_gui import api, catalogue
 from enose_gui.acquisition import messages as m
 from enose_gui.acquisition.instrument import Instrument
 from enose_gui.protocol import Protocol
-from enose_gui.storage.journal import journal_folder
+from enose_gui.storage.journal import JournalWriter, journal_folder
 from enose_gui.workflows import measuring, sources
 from helpers import make_session, short_protocol, simulator_rig
 
@@ -153,3 +158,68 @@ def test_a_replay_gives_back_the_recording(study, rate_hz, phases):
         original.info.phases,
         "",
     )
+
+
+def test_too_little_free_space_is_refused_before_any_output_moves(study, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=2**20))
+    bench = Bench(study)
+    bench.start()
+    assert "MB free" in bench.of_kind(m.Finished)[-1].interruption
+    assert all(status.outputs == SAFE for status in bench.of_kind(m.Status))
+
+
+def test_when_the_disk_fills_up_the_cycle_goes_on_in_memory_and_is_saved_once_there_is_room(study, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    bench = Bench(study)
+    bench.start()
+    with monkeypatch.context() as disk:
+        disk.setattr(JournalWriter, "_write", full)
+        disk.setattr(Path, "write_bytes", full)
+        bench.run_until()
+    assert "No space left" in bench.of_kind(m.Fault)[0].message and "in memory" in bench.of_kind(m.Finished)[-1].unsaved
+    assert bench.status.outputs == SAFE
+    bench.send(m.SaveElsewhere(study.folder))
+    assert (bench.session().info.status, bench.session().info.samples) == ("complete", 3100)
+    bench.start()
+    assert bench.session().info.status == "complete"
+
+
+@pytest.mark.parametrize(("refusals", "saved_at_once"), [(3, True), (10**6, False)])
+def test_a_scanner_that_holds_the_new_file_is_waited_for_and_never_costs_the_session(
+    study, monkeypatch, refusals, saved_at_once
+):
+    rename, tries = Path.replace, itertools.count()
+
+    def held(source, target):
+        if next(tries) < refusals:
+            raise PermissionError(13, "Permission denied")
+        return rename(source, target)
+
+    bench = Bench(study)
+    bench.start()
+    with monkeypatch.context() as scanner:
+        scanner.setattr(Path, "replace", held)
+        bench.run_until()
+        bench.instrument.shut_down()
+    assert bool(study.listing().entries) == saved_at_once
+    assert [entry.info.status for entry in api.list_sessions(study).entries] == ["complete"]
+
+
+def test_the_pc_is_kept_awake_during_a_real_cycle_only(study, monkeypatch):
+    awake = []
+
+    @contextmanager
+    def running(on_fail):
+        awake.append(True)
+        yield
+        awake.append(False)
+
+    monkeypatch.setattr("wakepy.keep.running", running)
+    monkeypatch.setattr(Simulator, "can_hang", True)
+    bench = Bench(study)
+    bench.start()
+    assert awake == [True]
+    bench.run_until()
+    assert awake == [True, False]

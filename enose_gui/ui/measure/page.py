@@ -41,7 +41,8 @@ class MeasurePage(QWidget):
         self.note.returnPressed.connect(self._send_note)
         no_rig = empty_state(
             "This study has no rig",
-            "Choose one under Rig, or play a saved recording through the same steps as a measurement.",
+            "Set one up, or play a saved recording through the same steps as a measurement.",
+            button("Set up a rig…", self.source_bar.edit_rig),
             button("Replay a recording…", self.source_bar.choose_replay),
         )
         self._plot_area = QStackedWidget()

@@ -87,12 +87,13 @@ class PhasePanel(QWidget):
     def _show_status(self) -> None:
         bench = self._bench
         status, cycle = bench.status, bench.status.cycle
+        by_hand = bench.source.rig.switched_by_hand if bench.source else []
         for output in bench.source.rig.outputs if bench.source else ():
             if lamp := self.lamps.get(output.name):
                 is_on = status.outputs.get(output.name, output.safe)
                 lamp.setChecked(is_on)
                 lamp.setText(f"{output.name.capitalize()}: {output.on if is_on else output.off}".replace("&", "&&"))
-                lamp.setEnabled(not bench.busy and not bench.is_replay)
+                lamp.setEnabled(not bench.busy and not bench.is_replay and output not in by_hand)
         self.inject.setVisible(bool(cycle and cycle.injection_ahead))
         self.extend.setVisible(bool(cycle and not cycle.exposed))
         self.countdown.setText(minutes_and_seconds(cycle.remaining_s if cycle else bench.protocol.duration_s))
@@ -107,6 +108,8 @@ def state_of(bench: Bench) -> str:
     if cycle is None:
         if bench.source is None:
             return "No rig chosen"
+        if bench.is_connecting:
+            return "Connecting…"
         return "Starting…" if bench.busy else "Ready" if status.connected else "Not connected"
     if cycle.awaiting_injection:
         return "Inject the sample"

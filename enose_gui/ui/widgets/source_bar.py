@@ -41,6 +41,11 @@ class SourceBar(QWidget):
         if path := files.choose_file(self, "Replay a recording", RECORDINGS):
             self._use(lambda: sources.replay_source(path))
 
+    def edit_rig(self) -> None:
+        from enose_gui.ui.rig_setup.dialog import RigDialog
+
+        RigDialog(self, self._workspace, self._bench).open()
+
     def _fill_menu(self) -> None:
         menu = self._menu
         menu.clear()
@@ -50,6 +55,7 @@ class SourceBar(QWidget):
         for name in catalogue.built_in(Rig):
             menu.addAction(catalogue.load(Rig, name).name, partial(self._use_rig, name))
         menu.addSeparator()
+        menu.addAction("Set up a rig…", self.edit_rig)
         menu.addAction("Open a rig file…", self._choose_rig_file)
         menu.addAction("Replay a recording…", self.choose_replay)
 

@@ -1,0 +1,42 @@
+"""The self-check."""
+
+from pathlib import Path
+
+import click
+
+from enose_gui.cli.common import PATH, json_option, print_json, terminal_job
+
+
+@click.command()
+@click.argument("study", type=PATH, required=False)
+@click.option("--rig", help="A rig file, a built-in name or serial:PORT. Default: the study's rig.")
+@click.option("--test-outputs", is_flag=True, help="Switch each output for a second.")
+@click.option("-o", "--output", type=PATH, help="Where to write the report. Default: the log folder.")
+@json_option
+def doctor(study: Path | None, rig: str | None, test_outputs: bool, output: Path | None, as_json: bool) -> None:
+    """Check the PC and the rig, and write a report to send in."""
+    from enose_drivers.errors import EnoseError
+    from enose_drivers.rig import Rig
+    from enose_gui.storage.study import Study
+    from enose_gui.workflows.doctor import Check, examine, write_report
+    from enose_gui.workflows.sources import load_rig
+
+    opened, chosen, problems = Study(study) if study else None, None, []
+    try:
+        chosen = load_rig(rig) if rig else opened.remembered(Rig) if opened else None
+    except EnoseError as error:
+        problems.append(Check("fail", "Rig", str(error)))
+    checks = [
+        c for c in examine(chosen, opened, test_outputs, terminal_job()) if c.name != "Rig" or not problems
+    ] + problems
+    report = write_report(checks, output)
+    failed = [check for check in checks if check.level == "fail"]
+    if as_json:
+        print_json({"ok": not failed, "report": report, "checks": list(map(vars, checks))})
+    else:
+        click.echo("\n".join([*map(str, checks), f"The report is in {report}."]))
+    if failed:
+        raise click.ClickException(f"{failed[0].name}: {failed[0].text}")
+
+
+COMMANDS = (doctor,)

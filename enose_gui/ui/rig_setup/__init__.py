@@ -1,0 +1,1 @@
+"""Sets a rig up without a file to write."""
