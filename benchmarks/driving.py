@@ -16,7 +16,9 @@ def wait(condition: Callable[[], object]) -> None:
     loop, timer = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: loop.quit() if condition() else None)
     timer.start()
-    loop.exec()
+    QTimer.singleShot(240_000, loop, lambda: loop.exit(1))
+    if loop.exec():
+        raise TimeoutError
 
 
 def pause(duration_s: float) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from benchmarks.common import FOLDER, print_table, simulated_study
-from benchmarks.driving import StallMeter, go, open_window, wait
+from benchmarks.driving import StallMeter, open_window, wait
 from enose_drivers.rig import Channel, Rig
 from enose_gui import api, catalogue
 from enose_gui.protocol import Phase, Protocol
@@ -39,7 +39,7 @@ if __name__ == "__main__":
 
         window.workspace.tasks.run(keep_training, print, topic="load", isolated=True)
         earlier, meter = len(fake.switches), StallMeter()
-        go(window, "Measure").start()
+        window.page("Measure").start()
         wait(lambda window=window: not window.bench.busy)
         stall_ms = meter.stop()
         window.leave(finish=False)

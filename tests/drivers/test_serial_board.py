@@ -66,7 +66,7 @@ def test_a_board_that_fails_in_the_exposure_ends_the_cycle_and_the_data_is_kept(
 
 
 def test_a_board_that_names_other_fields_is_refused(line_board, study):
-    with pytest.raises(api.EnoseError, match="no field 'a'. It sends: x, y"):
+    with pytest.raises(api.EnoseError, match=r"no field 'a'\. It sends: x, y"):
         api.measure(study, rig_for(line_board(lambda n: "x=1,y=2\n")), brief_protocol())
 
 
