@@ -7,7 +7,7 @@ from enose_gui.jobs import Job
 from enose_gui.session import Details
 from enose_gui.storage.session_file import read_session
 from enose_gui.storage.study import Study
-from enose_gui.workflows.classifying import classify
+from enose_gui.workflows.classifying import add_to_model, classify
 from enose_gui.workflows.editing import edit_sessions, undo
 from enose_gui.workflows.importing import find_recordings, import_recordings
 from enose_gui.workflows.measuring import measure
@@ -21,6 +21,7 @@ __all__ = [
     "Job",
     "Layout",
     "Study",
+    "add_to_model",
     "classify",
     "edit_sessions",
     "evaluate",

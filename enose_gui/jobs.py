@@ -13,7 +13,7 @@ from enose_gui.workers import POOL
 In = TypeVar("In")
 Out = TypeVar("Out")
 
-_WORTH_PROCESSES_S = 3.0  # starting them costs about a second
+WORTH_PROCESSES_S = 3.0  # starting them costs about a second
 _CANCEL_PATIENCE_S = 0.5
 
 
@@ -63,7 +63,7 @@ class Job:
             for done, item in enumerate(items):
                 self.report(stage, done / len(items))
                 left = len(items) - done
-                if done > 1 and left > 1 and spent_s / (done - 1) * left > _WORTH_PROCESSES_S:
+                if done > 1 and left > 1 and spent_s / (done - 1) * left > WORTH_PROCESSES_S:
                     break
                 start = time.perf_counter()
                 results.append(function(item))

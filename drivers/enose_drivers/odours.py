@@ -27,10 +27,15 @@ _SENSITIVITY = {
     "TGS2602": (0.9, 0.05, 0.3, 1.2, 1.6, 0.05),
     "TGS2610": (0.3, 1.1, 0.2, 0.05, 0.05, 0.05),
     "TGS2611": (0.2, 0.8, 0.3, 0.05, 0.05, 0.05),
+    "TGS2612": (0.1, 1.0, 0.1, 0.05, 0.05, 0.05),
     "TGS2620": (1.5, 0.4, 0.6, 0.1, 0.5, 0.05),
 }
 VAPOURS = 6
 _SHARED_HEADSPACE = np.array([1.0, 0.5, 0.4, 0.4, 0.7, 0.2])
+_GASES = {"et": (0.5, 0.2, 0.1, 0, 0.6, 0), "me": (0, 1.2, 0.05, 0, 0, 0), "co": (0.05, 0, 1.0, 0, 0, 0)}
+_DOSES = {"n": 0.0, "l": 0.5, "m": 1.0, "h": 1.6}
+# Ethylene with methane or with carbon monoxide, each at none, low, medium or high.
+MIXTURES = tuple(f"Et_{a}_{gas}_{b}" for gas in ("Me", "CO") for a in "nLMH" for b in "nLMH" if a + b != "nn")
 _CLASS_SPREAD = 0.24
 _SPECIMEN_SPREAD = 0.11
 _AMOUNT_SPREAD = 0.15
@@ -58,5 +63,9 @@ def headspace(sample: str, rng: np.random.Generator) -> Floats:
     """One specimen's vapours. Specimens vary about half as much as classes do, so classes overlap."""
     if sample.strip().casefold() == CLEAN_AIR.casefold():
         return np.zeros(VAPOURS)
+    if mixture := re.fullmatch(r"(?i)Et_([nlmh])_(Me|CO)_([nlmh])", sample.strip()):
+        parts = (("et", mixture[1]), (mixture[2].casefold(), mixture[3]))
+        doses = [np.array(_GASES[gas]) * _DOSES[level.casefold()] * rng.lognormal(0, 0.12) for gas, level in parts]
+        return doses[0] + doses[1]
     typical = _SHARED_HEADSPACE * generator_for(sample).lognormal(0, _CLASS_SPREAD, VAPOURS)
     return typical * rng.lognormal(0, _SPECIMEN_SPREAD, VAPOURS) * rng.lognormal(0, _AMOUNT_SPREAD)

@@ -12,6 +12,7 @@ from enose_gui.analysis.packing import storable
 from enose_gui.analysis.recipe import Conformal
 from enose_gui.analysis.stages import IMPOSSIBLE, log_sum_exp
 
+_INDUCTIVE_PARTS = 3  # one calibrates, two train
 _TIE = 1e-9  # so that rounding, which varies with the batch, never decides a tie
 
 
@@ -29,15 +30,17 @@ def nonconformity(scores: Floats) -> Floats:
 def calibration_splits(settings: Conformal, data: TrainingSet, seed: int) -> list[Split]:
     """Who trains and who calibrates in each member. No member loses a class to its calibration."""
     rows = np.arange(len(data))
-    if settings.method == "cross":
-        held_out = [split.test for split in make_folds(data, settings.members, seed)[0]]
-        splits = [Split(np.setdiff1d(rows, test), test) for test in held_out]
-    else:
+    if settings.method == "aggregated":
         units = independent_units(data, settings.members, seed)[0]
         rng = np.random.default_rng(seed)
         splits = [_bootstrap(units, rng) for _ in range(settings.members)]
-    splits = [_keeping_every_class(data, split) for split in splits]
-    return [split for split in splits if len(split.test)] or [Split(rows, rows[:0])]
+    elif settings.method == "inductive":
+        splits = make_folds(data, _INDUCTIVE_PARTS, seed)[0][:1]
+    else:
+        splits = make_folds(data, settings.members, seed)[0]
+    splits = [split for split in (_keeping_every_class(data, split) for split in splits) if len(split.test)]
+    # A member that calibrates nothing is fitted on everything: for "simple", it alone names the label.
+    return splits + [Split(rows, rows[:0])] * (not splits or settings.method == "simple")
 
 
 def _bootstrap(units: Ints, rng: np.random.Generator) -> Split:
@@ -73,23 +76,27 @@ class Calibration:
         order = np.argsort(own)
         return cls(own[order], labels[order])
 
-    def at_least(self, candidates: Floats) -> Ints:
-        return len(self.scores) - np.searchsorted(self.scores, candidates - _TIE * (1 + np.abs(candidates)))
+    def at_least(self, candidates: Floats, by_class: bool) -> tuple[Ints, Ints]:
+        """For each sample and class, how many scores are as strange or stranger, and out of how many."""
+        lowered = candidates - _TIE * (1 + np.abs(candidates))
+        pools = [self.scores[self.labels == c] if by_class else self.scores for c in range(candidates.shape[1])]
+        sizes = np.array([len(pool) for pool in pools])
+        return sizes - np.column_stack([np.searchsorted(pool, lowered[:, c]) for c, pool in enumerate(pools)]), sizes
 
 
 def p_values(settings: Conformal, calibrations: Sequence[Calibration], class_scores: Sequence[Floats]) -> Floats:
-    """Cross-conformal pools the members' counts. Aggregated takes the mean of their p-values."""
-    pairs = zip(calibrations, class_scores, strict=True)
-    counts = np.array([calibration.at_least(nonconformity(scores)) for calibration, scores in pairs])
-    return _combine(settings, calibrations, counts)
+    return _combine(settings, calibrations, [nonconformity(scores) for scores in class_scores])
 
 
-def highest_confidence(settings: Conformal, calibrations: Sequence[Calibration]) -> float:
-    return 1 - float(_combine(settings, calibrations, np.zeros((len(calibrations), 1, 1), dtype=np.intp)).max())
+def highest_confidence(settings: Conformal, calibrations: Sequence[Calibration], classes: int) -> float:
+    floors = _combine(settings, calibrations, [np.full((1, classes), 1e300)] * len(calibrations))
+    return 1 - float(np.sort(floors[0])[-2])
 
 
-def _combine(settings: Conformal, calibrations: Sequence[Calibration], counts: Ints) -> Floats:
-    sizes = np.array([len(calibration.scores) for calibration in calibrations])[:, None, None]
-    if settings.method == "cross":
-        return (counts.sum(axis=0) + 1) / (sizes.sum(axis=0) + 1)
-    return ((counts + 1) / (sizes + 1)).mean(axis=0)
+def _combine(settings: Conformal, calibrations: Sequence[Calibration], candidates: Sequence[Floats]) -> Floats:
+    """Aggregated takes the mean of the members' p-values. The others pool their counts."""
+    pairs = [own.at_least(alphas, settings.by_class) for own, alphas in zip(calibrations, candidates, strict=True)]
+    counts, sizes = np.array([pair[0] for pair in pairs]), np.array([pair[1] for pair in pairs])[:, None, :]
+    if settings.method == "aggregated":
+        return ((counts + 1) / (sizes + 1)).mean(axis=0)
+    return (counts.sum(axis=0) + 1) / (sizes.sum(axis=0) + 1)

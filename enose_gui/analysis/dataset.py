@@ -1,5 +1,6 @@
 """Samples as rows of features, from sessions or from a feature table."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -28,6 +29,8 @@ class Row:
     problem: str = ""
     faults: dict[str, str] = field(default_factory=dict)
     flat: tuple[str, ...] = ()
+    started: str = ""
+    components: dict[str, str] = field(default_factory=dict)
 
     @property
     def label(self) -> str:
@@ -47,6 +50,10 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.signature and self.signature.simulated)
 
     def take(self, indices: Sequence[int] | Ints) -> "Dataset":
         index = np.asarray(indices, dtype=np.intp)
@@ -81,13 +88,14 @@ def from_table(table: FeatureTable, names: Sequence[str] = ()) -> Dataset:
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """What a fitted step may see. `labels` index the classes; a `day` of -1 is unknown."""
+    """What a fitted step may see. `labels` index the classes; `days` rise with time, and -1 is unknown."""
 
     values: Floats
     labels: Ints
     groups: Ints
     days: Ints
     classes: int
+    sensors: int = 0  # none in a feature table
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -108,8 +116,11 @@ def training_set(data: Dataset) -> tuple[TrainingSet, list[str]]:
         more = f" And {len(data.left_out) - 3} more." if len(data.left_out) > 3 else ""
         raise EnoseError(f"Training needs at least two classes, but {found}.{reasons}{more}")
     groups = [group or row for row, group in enumerate(data.column("group"))]
-    days = np.where([bool(day) for day in data.column("day")], codes(data.column("day")), -1)
-    return TrainingSet(data.values, codes(labels, classes), codes(groups), days, len(classes)), classes
+    cells = data.column("day")
+    in_order = sorted(set(cells), key=lambda day: [part.zfill(20) for part in re.split(r"(\d+)", day)])
+    days = np.where([bool(day) for day in cells], codes(cells, in_order), -1)
+    sensors = data.peaks.shape[1]
+    return TrainingSet(data.values, codes(labels, classes), codes(groups), days, len(classes), sensors), classes
 
 
 def codes(values: Sequence[object], known: Sequence[object] = ()) -> Ints:

@@ -1,26 +1,17 @@
 """The arithmetic of shrunk LDA, with exact leave-one-out scores from a single decomposition."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from enose_drivers.device import Floats
 from enose_gui.analysis.dataset import Ints
-from enose_gui.analysis.stages import log_sum_exp, squared_distances
+from enose_gui.analysis.stages import Linear, log_sum_exp, squared_distances
 
 SHRINKAGES = (1e-5, 1e-4, 1e-3, 1e-2, 0.1, 0.5)
 TEMPERATURES = 4.0 ** np.arange(0, 8)
 
 
-@dataclass(frozen=True)
-class Discriminant:
-    weights: Floats
-    offsets: Floats
-    shrinkage: float
-
-
 class Scatter:
-    """Samples and class means on the principal axes of the within-class scatter."""
+    """Samples and class means on the principal axes of the within-class scatter. No label may be missing."""
 
     def __init__(self, values: Floats, labels: Ints) -> None:
         self.labels = labels
@@ -43,11 +34,11 @@ class Scatter:
     def shrunk(self, shrinkage: float) -> Floats:
         return (1 - shrinkage) * self.variances + shrinkage * self.mean_variance
 
-    def discriminant(self, shrinkage: float) -> Discriminant:
+    def discriminant(self, shrinkage: float) -> Linear:
         directions = self.means / self.shrunk(shrinkage)
         weights = self.axes @ directions.T
         offsets = np.log(self.counts / self.counts.sum()) - (directions * self.means).sum(axis=1) / 2
-        return Discriminant(weights, offsets - self.centre @ weights, shrinkage)
+        return Linear(weights, offsets - self.centre @ weights)
 
     def left_out_scores(self, shrinkage: float) -> Floats:
         """Each sample's log-scores with itself taken out of its class mean and of the scatter (Sherman-Morrison)."""
@@ -71,15 +62,12 @@ def brier_score(scores: Floats, labels: Ints, temperature: float) -> float:
     return float((errors**2).sum() / len(labels))
 
 
-def fit_discriminant(values: Floats, labels: Ints, shrinkage: float | None = None) -> Discriminant:
-    """`labels` run from 0 with none missing."""
-    scatter = Scatter(values, labels)
-    if shrinkage is None:
-        judged = scatter.counts[labels] > 1
+def best_shrinkage(scatter: Scatter) -> float:
+    """The one under which samples that are left out are classified best; of equals, the strongest."""
+    judged = scatter.counts[scatter.labels] > 1
 
-        def loss(candidate: float) -> float:
-            scores = scatter.left_out_scores(candidate)[judged]
-            return min(brier_score(scores, labels[judged], temperature) for temperature in TEMPERATURES)
+    def loss(candidate: float) -> float:
+        scores = scatter.left_out_scores(candidate)[judged]
+        return min(brier_score(scores, scatter.labels[judged], temperature) for temperature in TEMPERATURES)
 
-        shrinkage = min(SHRINKAGES[::-1], key=loss) if judged.any() else SHRINKAGES[-1]
-    return scatter.discriminant(shrinkage)
+    return min(SHRINKAGES[::-1], key=loss) if judged.any() else SHRINKAGES[-1]

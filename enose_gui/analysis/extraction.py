@@ -108,12 +108,26 @@ def _in_order(session: Session, signature: Signature) -> Session:
 def _dataset(described: list[tuple[Entry, Description]], settings: Features, signature: Signature) -> Dataset:
     names = column_names(settings, signature.channel_names)
     rows = [
-        Row(entry.source, _metadata(entry.info), identity(entry.info), entry.path, d.problem, d.faults, d.flat)
+        Row(
+            entry.source,
+            _metadata(entry.info),
+            identity(entry.info),
+            entry.path,
+            d.problem,
+            d.faults,
+            d.flat,
+            _started(entry.info),
+            entry.info.details.components,
+        )
         for entry, d in described
     ]
     values = np.array([d.values for _, d in described]).reshape(len(rows), len(names))
     peaks = np.array([d.peaks for _, d in described]).reshape(len(rows), len(signature.channels))
     return Dataset(rows, names, values, peaks, signature)
+
+
+def _started(info: SessionInfo) -> str:
+    return f"{info.started:%Y-%m-%dT%H:%M:%S}" if info.started else ""
 
 
 def identity(info: SessionInfo) -> str:

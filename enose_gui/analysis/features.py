@@ -4,20 +4,23 @@ A new feature is a function of a Record that gives channels x values, listed in 
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
-from enose_gui.analysis.recipe import Features
+from enose_gui.analysis.recipe import TIME_POINTS, Features
+from enose_gui.protocol import EXPOSURE
 from enose_gui.response.curves import Curves, response_curves, spans_read, why_not_whole
 from enose_gui.session import Session
 
 PAPER_RATE_HZ = 100.0
 PAPER_RECORD_S = 340.0
+PEN3_EXPOSURE_S = 120.0
 SMOOTHING = (0.005, 0.05, 0.5)
 _BLOCK = 32
 
@@ -28,9 +31,24 @@ class Record:
     curves: Curves
     settings: Features
 
-    @property
+    @cached_property
     def response(self) -> Floats:
-        return self.curves.response
+        """The signal that the recipe asked for, channels x rows."""
+        curves = self.curves
+        if self.settings.signal == "response":
+            return curves.response
+        if self.settings.signal == "level":
+            return curves.response * curves.divisor + curves.r0
+        rows = slice(curves.first_row, curves.first_row + len(curves.time))
+        readings = self.session.signal[rows].T[self.session.info.rig.gas_columns]
+        return np.where(np.isfinite(readings) | np.isnan(curves.response), readings, curves.r0) + 0 * curves.response
+
+    @cached_property
+    def exposure(self) -> slice:
+        """Its rows in `response`; all of them if the recording does not say."""
+        span, rows = self.session.info.phase(EXPOSURE), len(self.curves.time)
+        start, stop = (span.start - self.curves.first_row, span.stop - self.curves.first_row) if span else (0, rows)
+        return slice(start, stop) if 0 <= start < stop - 1 < rows else slice(0, rows)
 
     @cached_property
     def rate_hz(self) -> float:
@@ -55,7 +73,7 @@ class Description:
 
 
 def _maximum(record: Record) -> Floats:
-    return record.curves.peaks[:, None]
+    return np.maximum(record.response.max(axis=1), -record.response.min(axis=1))[:, None]
 
 
 def _integral(record: Record) -> Floats:
@@ -74,6 +92,42 @@ def _moving_average(record: Record) -> Floats:
         summed = leaky_sum(change, decay)
         maxima.append((1 - decay) * np.maximum(summed.max(axis=1), -summed.min(axis=1)))
     return np.column_stack(maxima)
+
+
+def _steady_state(record: Record) -> Floats:
+    """An exposure that is shorter than the window, or has no known rate, counts as one of the paper's 120 s."""
+    time = record.curves.time[record.exposure] - record.curves.time[record.exposure.start]
+    window = np.array(record.settings.steady_state_s)
+    if record.session.info.rate_hz is None or window[1] > time[-1] + 1.5 / record.rate_hz:
+        window = window * time[-1] / max(PEN3_EXPOSURE_S, window[1])
+    start = min(int(np.searchsorted(time, window[0])), len(time) - 1)
+    stop = max(int(np.searchsorted(time, window[1], "right")), start + 1)
+    return record.response[:, record.exposure][:, start:stop].mean(axis=1, keepdims=True)
+
+
+def _over_exposure(statistic: Callable[..., Floats]) -> Callable[[Record], Floats]:
+    return lambda record: statistic(record.response[:, record.exposure], axis=1, keepdims=True)
+
+
+def _differential(record: Record) -> Floats:
+    """The mean of the differences over the exposure, for each second."""
+    during = record.response[:, record.exposure]
+    return (during[:, -1:] - during[:, :1]) / record.steps_s[record.exposure][: during.shape[1] - 1].sum()
+
+
+def _time_points(record: Record) -> Floats:
+    return resample(record.response, record.settings.points)
+
+
+def resample(values: Floats, points: int) -> Floats:
+    """Means of equal stretches of each row, or straight lines between its values where it has too few."""
+    length = values.shape[1]
+    if length >= 2 * points:
+        starts = np.linspace(0, length, points, endpoint=False).astype(int)
+        return np.add.reduceat(values, starts, axis=1) / np.diff(starts, append=length)
+    places = np.clip((np.arange(points) + 0.5) * length / points - 0.5, 0, length - 1)
+    before, part = places.astype(int), places % 1
+    return values[:, before] * (1 - part) + values[:, np.minimum(before + 1, length - 1)] * part
 
 
 def leaky_sum(values: Floats, decay: float) -> Floats:
@@ -103,13 +157,19 @@ def _decay_matrix(decay: float) -> Floats:
 @dataclass(frozen=True)
 class Feature:
     compute: Callable[[Record], Floats]
-    parts: tuple[str, ...] = ("",)
+    parts: Callable[[Features], Sequence[object]] = lambda settings: ("",)
 
 
 FEATURES = {
     "maximum": Feature(_maximum),
     "integral": Feature(_integral),
-    "moving-average": Feature(_moving_average, tuple(map(str, SMOOTHING))),
+    "moving-average": Feature(_moving_average, lambda settings: SMOOTHING),
+    "steady-state": Feature(_steady_state),
+    "mean": Feature(_over_exposure(np.mean)),
+    "standard-deviation": Feature(_over_exposure(np.std)),
+    "variance": Feature(_over_exposure(np.var)),
+    "differential": Feature(_differential),
+    TIME_POINTS: Feature(_time_points, lambda settings: range(1, settings.points + 1)),
 }
 
 
@@ -124,8 +184,17 @@ def column_names(settings: Features, channels: list[str]) -> tuple[str, ...]:
         f"{channel} {name} {part}".rstrip()
         for name in settings.names
         for channel in channels
-        for part in FEATURES[name].parts
+        for part in FEATURES[name].parts(settings)
     )
+
+
+def columns_of(settings: Features, sensors: int) -> dict[str, NDArray[np.intp]]:
+    """For each feature, where it is in a row: sensors x parts."""
+    blocks, start = {}, 0
+    for name in settings.names:
+        blocks[name] = start + np.arange(sensors * len(FEATURES[name].parts(settings))).reshape(sensors, -1)
+        start += blocks[name].size
+    return blocks
 
 
 def describe(session: Session, settings: Features) -> Description:
@@ -138,5 +207,7 @@ def describe(session: Session, settings: Features) -> Description:
         return Description(np.full(width, np.nan), np.full(len(names), np.nan), (), {}, problem)
     record = Record(session, response_curves(session, settings.phases), settings)
     values = np.concatenate([FEATURES[name].compute(record).ravel() for name in settings.names])
-    flat = tuple(name for name, spread in zip(names, np.ptp(record.response, axis=1), strict=True) if spread == 0)
+    flat = tuple(
+        name for name, spread in zip(names, np.ptp(record.curves.response, axis=1), strict=True) if spread == 0
+    )
     return Description(values, record.curves.peaks, flat, record.curves.faults, problem)

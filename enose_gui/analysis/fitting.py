@@ -1,15 +1,18 @@
 """Fits a recipe's conformal members, for one training set or for all the folds of a validation at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from enose_drivers.device import Floats
+from enose_drivers.errors import EnoseError
 from enose_gui.analysis.conformal import Calibration, calibration_splits, p_values
 from enose_gui.analysis.dataset import Ints, TrainingSet
 from enose_gui.analysis.folds import Split
+from enose_gui.analysis.importance import errors_without
+from enose_gui.analysis.methods.learner import Learned, learn
 from enose_gui.analysis.novelty import Novelty, fit_novelty
 from enose_gui.analysis.packing import storable
 from enose_gui.analysis.recipe import Recipe
@@ -23,7 +26,7 @@ class Outcome:
     """What a fitted recipe says of some samples. `needed` are the columns that it read."""
 
     p_values: Floats
-    probabilities: Floats
+    rankings: Ints  # each sample's classes, best first
     novel: list[bool]
     needed: Ints
 
@@ -41,15 +44,32 @@ class Fitted:
         return _outcome(recipe, self.calibrations, scores, self.novelty(values), self.needed)
 
 
-def fit(recipe: Recipe, data: TrainingSet, job: Job) -> Fitted:
+@dataclass(frozen=True)
+class Member:
+    learned: Learned
+    calibration: Calibration
+    split: Split
+    importance: Floats | None = None
+
+
+def fit(recipe: Recipe, data: TrainingSet, job: Job) -> tuple[Fitted, list[Member]]:
+    _check_applies(recipe, data)
     splits = calibration_splits(recipe.conformal, data, recipe.seed)
-    members = job.map(partial(_fit_member, recipe, data), list(enumerate(splits)), "Training")
-    predictors, calibrations = zip(*members, strict=True)
-    return Fitted(predictors, calibrations, fit_novelty(data, splits), fit_scale(data, "none").columns)
+    members = job.map(partial(_fit_and_weigh, recipe, data), list(enumerate(splits)), "Training")
+    predictors, calibrations = tuple(m.learned.predictor for m in members), tuple(m.calibration for m in members)
+    return Fitted(predictors, calibrations, fit_novelty(data, splits), fit_scale(data, "none").columns), members
+
+
+def _check_applies(recipe: Recipe, data: TrainingSet) -> None:
+    if recipe.needs_recordings and not data.sensors:
+        raise EnoseError(
+            f"The recipe '{recipe.name}' works on the sensors' curves, which a feature table does not have."
+        )
 
 
 def held_out_outcomes(recipe: Recipe, data: TrainingSet, folds: Sequence[Split], job: Job) -> list[Outcome]:
     """For each fold, what `fit` on its training rows would say of its test rows."""
+    _check_applies(recipe, data)
     inner = [calibration_splits(recipe.conformal, data.take(fold.train), recipe.seed) for fold in folds]
     tasks = [
         (number, Split(fold.train[split.train], fold.train[split.test]), fold.test)
@@ -70,20 +90,29 @@ def held_out_outcomes(recipe: Recipe, data: TrainingSet, folds: Sequence[Split],
 def _outcome(
     recipe: Recipe, calibrations: Sequence[Calibration], scores: Sequence[Floats], novel: list[bool], needed: Ints
 ) -> Outcome:
-    return Outcome(p_values(recipe.conformal, calibrations, scores), np.exp(scores).mean(axis=0), novel, needed)
+    p = p_values(recipe.conformal, calibrations, scores)
+    # Few calibration samples give coarse p-values; the classifier's own opinion breaks their ties.
+    keys = (-scores[-1],) if recipe.conformal.method == "simple" else (-np.exp(scores).mean(axis=0), -p)
+    return Outcome(p, np.lexsort(keys), novel, needed)
 
 
-def _fit_member(recipe: Recipe, data: TrainingSet, task: tuple[int, Split]) -> tuple[Stage, Calibration]:
-    from enose_gui.analysis.methods.learner import learn
-
+def _fit_member(recipe: Recipe, data: TrainingSet, task: tuple[int, Split]) -> Member:
     number, split = task
-    predictor = learn(recipe, data.take(split.train), recipe.seed + number)
+    learned = learn(recipe, data.take(split.train), recipe.seed + number)
     if not len(split.test):
-        return predictor, Calibration(np.empty(0), split.test)
-    return predictor, Calibration.of(predictor(data.values[split.test]), data.labels[split.test])
+        return Member(learned, Calibration(np.empty(0), split.test), split)
+    return Member(learned, Calibration.of(learned.predictor(data.values[split.test]), data.labels[split.test]), split)
+
+
+def _fit_and_weigh(recipe: Recipe, data: TrainingSet, task: tuple[int, Split]) -> Member:
+    member, split = _fit_member(recipe, data, task), task[1]
+    if not data.sensors or not len(split.test):
+        return member
+    lost = errors_without(member.learned.predictor, data.take(split.test), data.take(split.train), recipe.reads)
+    return replace(member, importance=lost)
 
 
 def _score_member(recipe: Recipe, data: TrainingSet, task: tuple[int, Split, Ints]) -> tuple[Calibration, Floats]:
     """Only scores go back, since the predictors of a whole validation can be very large."""
-    predictor, calibration = _fit_member(recipe, data, task[:2])
-    return calibration, predictor(data.values[task[2]])
+    member = _fit_member(recipe, data, task[:2])
+    return member.calibration, member.learned.predictor(data.values[task[2]])

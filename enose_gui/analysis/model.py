@@ -1,8 +1,9 @@
 """A trained recipe."""
 
 import datetime as dt
+from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -11,9 +12,9 @@ from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui import __version__
 from enose_gui.analysis.conformal import highest_confidence, uncalibrated_classes
-from enose_gui.analysis.dataset import Dataset, TrainingSet, training_set
-from enose_gui.analysis.fitting import Fitted, fit
-from enose_gui.analysis.maps import Map, principal_map
+from enose_gui.analysis.dataset import Dataset, Row, TrainingSet, training_set
+from enose_gui.analysis.fitting import Fitted, Member, fit
+from enose_gui.analysis.maps import Map, make_map
 from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Experience, Prediction, predictions
 from enose_gui.analysis.recipe import Recipe
 from enose_gui.analysis.scaling import usable_columns
@@ -31,6 +32,24 @@ class Score(msgspec.Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
+class Sample(msgspec.Struct, frozen=True, array_like=True):
+    """One training sample, as it was when the model was trained."""
+
+    id: str
+    label: str
+    group: str
+    day: str
+
+
+class Insights(msgspec.Struct, frozen=True):
+    """What the fits did, over all conformal members. `screened_out` is the share of its fits that dropped a sample."""
+
+    importance: dict[str, float] = {}
+    screened_out: dict[str, float] = {}
+    tried: dict[str, float] = {}
+    chosen: dict[str, float] = {}
+
+
 class ModelCard(msgspec.Struct, frozen=True, kw_only=True):
     """All about a model that is not an array. A model of a feature table has no `signature`."""
 
@@ -39,13 +58,18 @@ class ModelCard(msgspec.Struct, frozen=True, kw_only=True):
     features: tuple[str, ...]
     signature: Signature | None
     protocol: Protocol | None = None
-    session_ids: tuple[str, ...]
+    samples: tuple[Sample, ...]
+    insights: Insights = Insights()
     experience: Experience
     highest_confidence: float
     score: Score | None = None
     notes: tuple[str, ...] = ()
     created: dt.datetime
     release: str
+
+    @property
+    def session_ids(self) -> set[str]:
+        return {sample.id for sample in self.samples}
 
 
 @dataclass(frozen=True)
@@ -63,36 +87,60 @@ class Model:
     def simulated(self) -> bool:
         return bool(self.card.signature and self.card.signature.simulated)
 
-    @cached_property
-    def map_points(self) -> Floats:
-        return self.map.project(self.training.values)
+    def training_data(self) -> Dataset:
+        card = self.card
+        rows = [
+            Row(s.id or place, {"label": s.label, "group": s.group, "day": s.day}, s.id, flat=card.experience.flat)
+            for place, s in enumerate(card.samples)
+        ]
+        return Dataset(rows, card.features, self.training.values, self.peaks, card.signature)
 
     def predict(self, data: Dataset, significance: float = DEFAULT_SIGNIFICANCE) -> list[Prediction]:
         card = self.card
         outcome = self.fitted(card.recipe, data.values)
-        return predictions(data, outcome, card.classes, significance, card.experience, set(card.session_ids))
+        return predictions(data, outcome, card.classes, significance, card.experience, card.session_ids)
 
 
 def train_model(recipe: Recipe, data: Dataset, job: Job, protocol: Protocol | None = None) -> Model:
     training, classes = training_set(data)
-    fitted = fit(recipe, training, job)
+    fitted, members = fit(recipe, training, job)
     if not len(fitted.needed):
         raise EnoseError("No feature is usable: each is missing or is the same in every sample. Check the sensors.")
-    ceiling = highest_confidence(recipe.conformal, fitted.calibrations)
+    ceiling = highest_confidence(recipe.conformal, fitted.calibrations, len(classes))
     card = ModelCard(
         recipe=recipe,
         classes=tuple(classes),
         features=data.names,
         signature=data.signature,
         protocol=protocol,
-        session_ids=tuple(row.id for row in data.rows),
+        samples=tuple(map(Sample, [row.id for row in data.rows], *map(data.column, ("label", "group", "day")))),
+        insights=_insights(data, members),
         experience=Experience.of(data),
         highest_confidence=ceiling,
         notes=tuple(_notes(data, training, classes, ceiling)),
         created=now(),
         release=__version__,
     )
-    return Model(card, training, data.peaks, fitted, principal_map(training, recipe.preprocessing.scaling))
+    return Model(
+        card, training, data.peaks, fitted, job.map(partial(make_map, recipe), [training], "Drawing the map")[0]
+    )
+
+
+def _insights(data: Dataset, members: list[Member]) -> Insights:
+    def mean_of(tables: list[dict[str, float]]) -> dict[str, float]:
+        keys = dict.fromkeys(key for table in tables for key in table)
+        return {key: sum(table.get(key, 0.0) for table in tables) / len(tables) for key in keys}
+
+    channels = data.signature.channel_names if data.signature else []
+    weighed = [dict(zip(channels, m.importance.tolist(), strict=True)) for m in members if m.importance is not None]
+    dropped = Counter(row for m in members for row in set(m.split.train[m.learned.dropped].tolist()))
+    offered = Counter(row for m in members for row in set(m.split.train.tolist()))
+    return Insights(
+        mean_of(weighed),
+        {str(data.rows[row].source): count / offered[row] for row, count in sorted(dropped.items())},
+        mean_of([m.learned.tried for m in members if m.learned.tried]),
+        mean_of([m.learned.chosen for m in members]),
+    )
 
 
 def _notes(data: Dataset, training: TrainingSet, classes: list[str], ceiling: float) -> list[str]:

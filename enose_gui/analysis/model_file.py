@@ -17,7 +17,7 @@ from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.analysis.dataset import TrainingSet
 from enose_gui.analysis.fitting import Fitted, fit
-from enose_gui.analysis.maps import principal_map
+from enose_gui.analysis.maps import make_map
 from enose_gui.analysis.model import Model, ModelCard
 from enose_gui.analysis.packing import pack, unpack
 from enose_gui.jobs import Job
@@ -79,12 +79,12 @@ def load_model(path: Path | str, job: Job | None = None) -> Model:
                 return Model(card, training, peaks, fitted, sample_map)
         except _UNUSABLE:
             pass
-        fitted = fit(card.recipe, training, job or Job())
+        fitted = fit(card.recipe, training, job or Job())[0]
         warning = (
             f"{path.name} had to be fitted again from its training features, and its answers moved. "
             "Validate it again before you rely on it."
         )
-        sample_map = principal_map(training, card.recipe.preprocessing.scaling)
+        sample_map = make_map(card.recipe, training)
         return Model(card, training, peaks, fitted, sample_map, "" if answers_as_before(fitted) else warning)
 
 

@@ -68,9 +68,7 @@ def predictions(
     training_ids: Collection[str] = (),
 ) -> list[Prediction]:
     check_significance(significance)
-    simulated = bool(data.signature and data.signature.simulated)
-    # Few calibration samples give coarse p-values; the classifier's own opinion breaks their ties.
-    rankings = np.lexsort((-outcome.probabilities, -outcome.p_values)).tolist()
+    rankings = outcome.rankings.tolist()
     missing = np.isnan(data.values[:, outcome.needed])
     silent = _strength(data) < _SILENT_SHARE * experience.faintest
     spelt = {name.casefold(): name for name in classes}
@@ -94,12 +92,12 @@ def predictions(
                 label=members[0],
                 answer=answer,
                 set=members,
-                confidence=0.0 if answer == "invalid" else 1 - p[ranking[1]],
+                confidence=0.0 if answer == "invalid" else 1 - max(p[c] for c in ranking[1:]),
                 credibility=0.0 if answer == "invalid" else p[ranking[0]],
                 p_values=dict(zip(classes, p, strict=True)),
                 reason=reason,
                 in_training=bool(row.id) and row.id in training_ids,
-                simulated=simulated,
+                simulated=data.simulated,
                 path=row.path,
             )
         )

@@ -61,6 +61,67 @@ class Scale:
 
 @storable
 @dataclass(frozen=True)
+class Pick:
+    """Each row of `columns` makes one row of the result from every sample, as for a session's time points."""
+
+    columns: Ints
+
+    def __call__(self, values: Floats) -> Floats:
+        return values[:, self.columns].reshape(-1, self.columns.shape[1])
+
+
+@storable
+@dataclass(frozen=True)
+class Pairs:
+    """A - B and A / B for pairs of columns. The ratio is A B / (B^2 + floor^2), which is finite at B = 0."""
+
+    first: Ints
+    second: Ints
+    floor: Floats
+
+    def __call__(self, values: Floats) -> Floats:
+        a, b = values[:, self.first], values[:, self.second]
+        return np.hstack([a - b, a * b / (b * b + self.floor**2)])
+
+
+@storable
+@dataclass(frozen=True)
+class Vote:
+    """Each of a session's time points votes for one class. Their mean probability only breaks ties."""
+
+    points: int
+
+    def __call__(self, scores: Floats) -> Floats:
+        ballots = np.eye(scores.shape[1])[scores.argmax(axis=1)] + np.exp(scores - log_sum_exp(scores)) / self.points
+        return np.log(ballots.reshape(-1, self.points, scores.shape[1]).sum(axis=1) + 0.01)
+
+
+@storable
+@dataclass(frozen=True)
+class Activation:
+    kind: str
+
+    def __call__(self, values: Floats) -> Floats:
+        if self.kind == "logistic":
+            return 0.5 + 0.5 * np.tanh(values / 2)
+        return np.tanh(values) if self.kind == "tanh" else np.maximum(values, 0) if self.kind == "relu" else values
+
+
+@storable
+@dataclass(frozen=True)
+class Distances:
+    """Minus half the squared Mahalanobis distance to each class."""
+
+    means: Floats
+    factors: Floats
+
+    def __call__(self, values: Floats) -> Floats:
+        pairs = zip(self.means, self.factors, strict=True)
+        return np.column_stack([(((values - mean) @ factor) ** 2).sum(axis=1) for mean, factor in pairs]) / -2
+
+
+@storable
+@dataclass(frozen=True)
 class Linear:
     weights: Floats
     offsets: Floats
@@ -133,7 +194,7 @@ class Trees:
             raise ValueError("a tree has a loop")
 
     def __call__(self, values: Floats) -> Floats:
-        step = max(1, _CELLS_AT_ONCE // len(self.roots))
+        step = max(1, _CELLS_AT_ONCE * 8 // (len(self.roots) * max(8, self.leaves.shape[1])))
         single = values.astype(np.float32)  # as scikit-learn compares them
         return np.concatenate([self._walk(single[start : start + step]) for start in range(0, len(values), step)])
 

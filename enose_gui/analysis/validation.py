@@ -1,39 +1,23 @@
 """Scores a recipe on samples that it never saw."""
 
+import time
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from enose_drivers.errors import EnoseError
-from enose_gui.analysis.conformal import uncalibrated_classes
-from enose_gui.analysis.dataset import Dataset, Ints, TrainingSet, codes, training_set
+from enose_drivers.device import Floats
+from enose_gui.analysis.dataset import Dataset, Ints, codes, training_set
 from enose_gui.analysis.fitting import held_out_outcomes
-from enose_gui.analysis.folds import Split, make_folds
 from enose_gui.analysis.intervals import accuracy_interval
 from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Experience, Prediction, check_significance, predictions
 from enose_gui.analysis.recipe import Recipe
+from enose_gui.analysis.schemes import Scheme, plan_folds
 from enose_gui.jobs import Job
-from enose_gui.labels import tidy
-from enose_gui.messages import counted, listed
+from enose_gui.messages import listed
+from enose_gui.mixtures import components_of, per_gas
 
-FOLDS = 5
-
-
-class CannotValidate(EnoseError):
-    """The data can train a model, but leaves nothing fair to test it on."""
-
-
-@dataclass(frozen=True)
-class Scheme:
-    """Cross-validation, unless each value of `split_by` is held out in turn, or only the rows of `test`."""
-
-    split_by: str = ""
-    test: tuple[str, str] | None = None
-
-    @property
-    def column(self) -> str:
-        return self.test[0] if self.test else self.split_by
+SIGNIFICANCES = np.linspace(0, 1, 101)
 
 
 @dataclass(frozen=True)
@@ -49,6 +33,7 @@ class Validation:
     significance: float
     method: str
     notes: list[str]
+    seconds: float
 
     @cached_property
     def correct(self) -> Ints:
@@ -71,6 +56,41 @@ class Validation:
         return matrix
 
     @property
+    def per_class(self) -> dict[str, tuple[int, float | None, float | None]]:
+        """Each class's number of test samples, its recall and its precision."""
+        counts = zip(
+            self.confusion.diagonal().tolist(), *(self.confusion.sum(axis=a).tolist() for a in (1, 0)), strict=True
+        )
+        return {
+            name: (tested, right / tested if tested else None, right / named if named else None)
+            for name, (right, tested, named) in zip(self.classes, counts, strict=True)
+        }
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return float(np.mean([recall for _, recall, _ in self.per_class.values() if recall is not None]))
+
+    @property
+    def per_gas(self) -> dict[str, tuple[float, float]]:
+        stated = dict(zip(self.data.column("label"), (row.components for row in self.data.rows), strict=True))
+        components = {name: stated[name] or components_of(name) for name in self.classes}
+        return per_gas([p.truth for p in self.predictions], [p.label for p in self.predictions], components)
+
+    @cached_property
+    def calibration(self) -> tuple[Floats, Floats]:
+        """The error rate and the mean size of the exact sets, which may be empty, at each of SIGNIFICANCES."""
+        p = np.array([list(prediction.p_values.values()) for prediction in self.predictions])
+        own = p[np.arange(len(p)), codes([prediction.truth for prediction in self.predictions], self.classes)]
+        inside = p.size - np.searchsorted(np.sort(p, axis=None), SIGNIFICANCES, "right")
+        return (own[:, None] <= SIGNIFICANCES).mean(axis=0), inside / len(p)
+
+    @property
+    def reliability(self) -> dict[str, tuple[float, float]]:
+        """The mean and standard deviation of confidence and of credibility."""
+        figures = {name: [getattr(p, name) for p in self.predictions] for name in ("confidence", "credibility")}
+        return {name: (float(np.mean(values)), float(np.std(values))) for name, values in figures.items()}
+
+    @property
     def chance(self) -> float:
         """What always naming the largest class would score."""
         return float(self.confusion.sum(axis=1).max() / len(self.predictions))
@@ -89,8 +109,8 @@ def validate(
 ) -> Validation:
     check_significance(significance)
     training, classes = training_set(data)
-    # The folds have a seed of their own, so that every recipe is scored on the same ones.
-    folds, method, notes = _column_folds(data, training, scheme) if scheme.column else _cross_folds(training)
+    plan, start = plan_folds(data, training, scheme), time.perf_counter()
+    folds, notes = plan.folds, plan.notes
     unseen = {c for fold in folds for c in np.setdiff1d(training.labels[fold.test], training.labels[fold.train])}
     if unseen:
         notes.append(
@@ -104,47 +124,15 @@ def validate(
         found.update(zip(fold.test.tolist(), answers, strict=True))
     rows = np.array(sorted(found))
     ordered = [found[row] for row in rows]
-    return Validation(recipe, data, classes, rows, training.groups[rows], ordered, significance, method, notes)
-
-
-def _cross_folds(training: TrainingSet) -> tuple[list[Split], str, list[str]]:
-    if len(uncalibrated_classes(training)) == training.classes:
-        raise CannotValidate(
-            "Accuracy cannot be measured, because each class has only one sample or one group: holding it out "
-            "leaves nothing to learn that class from. Measure a second, independent sample of each class."
-        )
-    folds, by_day = make_folds(training, FOLDS, seed=0)
-    grouped = len(np.unique(training.groups)) < len(training)
-    unit = "whole days" if by_day else "whole groups" if grouped else "whole samples"
-    notes = []
-    if not by_day:
-        cause = "not every class was measured on separate days" if (training.days >= 0).any() else "they are unknown"
-        notes.append(f"Days were not held out, because {cause}. On a new day the accuracy may be lower.")
-    return folds, f"{len(folds)}-fold cross-validation, holding out {unit}", notes
-
-
-def _column_folds(data: Dataset, training: TrainingSet, scheme: Scheme) -> tuple[list[Split], str, list[str]]:
-    cells = data.required_column(scheme.column)
-    values = sorted(set(cells) - {""})
-    method = f"each of the {len(values)} values of '{scheme.column}' held out in turn"
-    if scheme.test:
-        wanted = [value for value in values if value.casefold() == tidy(scheme.test[1]).casefold()]
-        if not wanted:
-            raise EnoseError(f"No sample has {'='.join(scheme.test)}. The values are: {listed(values, 12)}.")
-        values, method = wanted, f"tested on {scheme.column} = {wanted[0]}, trained on the rest"
-    folds, dropped, column = [], 0, np.array(cells)
-    for value in values:
-        test = column == value
-        related = np.isin(training.groups, training.groups[test])
-        dropped += int((related & ~test).sum())
-        if related.all():
-            raise EnoseError(f"Holding out {scheme.column} = {value}, with its groups, leaves nothing to train on.")
-        folds.append(Split(np.flatnonzero(~related), np.flatnonzero(test), value))
-    notes = []
-    if dropped:
-        notes.append(f"To keep groups whole, {counted(dropped, 'sample')} in all were kept out of training folds.")
-    if not scheme.test and (blank := cells.count("")):
-        notes.append(f"{counted(blank, 'sample')} with no '{scheme.column}' only trained, and were not scored.")
-    if any(np.intersect1d(training.days[f.train], training.days[f.test]).max(initial=-1) >= 0 for f in folds):
-        notes.append("Test and training samples share days. On a new day the accuracy may be lower.")
-    return folds, method, notes
+    return Validation(
+        recipe,
+        data,
+        classes,
+        rows,
+        training.groups[rows],
+        ordered,
+        significance,
+        plan.method,
+        notes,
+        time.perf_counter() - start,
+    )

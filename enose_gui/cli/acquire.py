@@ -110,8 +110,9 @@ def _terminal_watcher() -> "Watcher":
 
 @click.command()
 @click.argument("study", type=PATH)
-@click.option("--classes", type=click.IntRange(1), required=True)
-@click.option("--per-class", type=click.IntRange(1), required=True)
+@click.option("--classes", type=click.IntRange(1), default=4, show_default=True)
+@click.option("--per-class", type=click.IntRange(1), help="Default: 10, or 6 for mixtures.")
+@click.option("--mixtures", is_flag=True, help="30 mixtures of two gases, on 8 sensors.")
 @click.option("--order", type=click.Choice(["random", "blocked"]), default="random")
 @click.option("--seed", type=click.IntRange(0), default=0)
 @click.option("--protocol", default="default", help="A protocol file or a built-in name.")
@@ -119,7 +120,8 @@ def _terminal_watcher() -> "Watcher":
 def simulate(
     study: Path,
     classes: int,
-    per_class: int,
+    per_class: int | None,
+    mixtures: bool,
     order: Literal["random", "blocked"],
     seed: int,
     protocol: str,
@@ -128,7 +130,10 @@ def simulate(
     """Fill STUDY with simulated sessions, spread over days."""
     from enose_gui.workflows import simulating
 
-    paths = simulating.simulate(study, classes, per_class, order, seed, protocol=protocol, job=terminal_job())
+    if mixtures:
+        paths = simulating.simulate_mixtures(study, per_class or 6, seed, terminal_job())
+    else:
+        paths = simulating.simulate(study, classes, per_class or 10, order, seed, protocol=protocol, job=terminal_job())
     if as_json:
         print_json({"paths": paths})
     else:

@@ -1,12 +1,13 @@
 """The commands that validate, train and classify."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from enose_gui.cli.common import (
     PATH,
+    F,
     json_option,
     layout_from,
     layout_options,
@@ -18,6 +19,9 @@ from enose_gui.cli.common import (
     terminal_job,
 )
 
+if TYPE_CHECKING:
+    from enose_gui.analysis.validation import Validation
+
 SIMULATED = "SIMULATED data: this says nothing about real sensors."
 
 recipe_option = click.option("--recipe", help="A recipe file or a built-in name.")
@@ -26,64 +30,88 @@ significance_option = click.option(
 )
 
 
+def split_options(command: F) -> F:
+    kinds = click.Choice(["strictest", "stratified", "grouped", "day", "early-late"])
+    options = (
+        click.option("--split", type=kinds, default="strictest", help="Default: whole days where possible."),
+        click.option("--split-by", default="", metavar="COLUMN", help="Hold out each value of COLUMN in turn."),
+        click.option(
+            "--test",
+            metavar="COLUMN=VALUE",
+            callback=lambda _, __, text: pair(text, "--test", "COLUMN=VALUE") if text else None,
+            help="Test on these samples, and train on the rest.",
+        ),
+        significance_option,
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 @click.command()
 @click.argument("source", type=PATH)
 @recipe_option
-@click.option("--split-by", default="", metavar="COLUMN", help="Hold out each value of COLUMN in turn.")
-@click.option("--test", metavar="COLUMN=VALUE", help="Test on these samples, and train on the rest.")
-@significance_option
+@split_options
 @json_option
-def evaluate(
-    source: Path, recipe: str | None, split_by: str, test: str | None, significance: float, as_json: bool
-) -> None:
+def evaluate(source: Path, recipe: str | None, as_json: bool, **split: Any) -> None:
     """Score a recipe on held-out samples of a study or a feature table."""
     from enose_gui.analysis.recipe import DEFAULT_RECIPE
     from enose_gui.messages import listed
+    from enose_gui.report import tables
     from enose_gui.workflows import training
 
-    result = training.evaluate(
-        source,
-        recipe or DEFAULT_RECIPE,
-        split_by=split_by,
-        test=pair(test, "--test", "COLUMN=VALUE") if test else None,
-        significance=significance,
-        job=terminal_job(),
-    )
-    data = result.data
-    simulated = bool(data.signature and data.signature.simulated)
-    tell_left_out(data.left_out)
+    result = training.evaluate(source, recipe or DEFAULT_RECIPE, job=terminal_job(), **split)
+    tell_left_out(result.data.left_out)
     if as_json:
-        fields = (
-            "accuracy",
-            "interval",
-            "chance",
-            "coverage",
-            "set_size",
-            "significance",
-            "method",
-            "notes",
-            "classes",
-        )
-        print_json(
-            {name: getattr(result, name) for name in fields}
-            | {"recipe": result.recipe.name, "simulated": simulated, "confusion": result.confusion.tolist()}
-            | {"features": data.names, "left_out": data.left_out, "predictions": list(map(vars, result.predictions))}
-        )
+        print_json(_as_json(result) | {"predictions": list(map(vars, result.predictions))})
         return
-    low, high = result.interval
     lines = [
-        *[SIMULATED] * simulated,
-        f"Accuracy {result.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}) on {len(result.predictions)} "
-        f"samples. Always naming the largest class gives {result.chance:.1%}.",
-        f"Recipe {result.recipe.name}; {result.method}.",
-        f"Sets at {1 - significance:.0%} held the truth {result.coverage:.1%} of the time, "
-        f"with {result.set_size:.2f} labels on average.",
-        f"{len(data.names)} features: {listed(data.names, 4)}.",
+        *[SIMULATED] * result.data.simulated,
+        f"{result.accuracy:.1%}. {tables.score_in_words(result)}",
+        tables.sets_in_words(result),
+        f"{len(result.data.names)} features: {listed(result.data.names, 4)}.",
         *result.notes,
     ]
-    click.echo("\n".join(lines) + "\n")
-    counts = zip(result.classes, result.confusion.diagonal(), result.confusion.sum(axis=1), strict=True)
-    print_table(("class", "right", "tested"), list(counts))
+    click.echo("\n".join(lines))
+    for table in (tables.per_class([result]), tables.per_gas([result])):
+        if table.rows:
+            click.echo()
+            print_table(table.header, table.rows)
+
+
+@click.command()
+@click.argument("source", type=PATH)
+@click.option("--recipe", "recipes", multiple=True, required=True, help="Give it once for each recipe.")
+@split_options
+@json_option
+def compare(source: Path, recipes: tuple[str, ...], as_json: bool, **split: Any) -> None:
+    """Score several recipes on the same folds."""
+    from enose_gui.analysis.comparison import margin_p_values
+    from enose_gui.report import tables
+    from enose_gui.workflows import training
+
+    chosen = [training.load_recipe(name, source) for name in dict.fromkeys(recipes)]
+    results = [training.evaluate(source, recipe, job=terminal_job(), **split) for recipe in chosen]
+    tell_left_out(results[0].data.left_out)
+    if as_json:
+        print_json(
+            [_as_json(r) | {"p_against_leader": p} for r, p in zip(results, margin_p_values(results), strict=True)]
+        )
+        return
+    table = tables.comparison(results)
+    print_table(table.header, table.rows)
+    click.echo("\n".join([*[SIMULATED] * results[0].data.simulated, table.caption, *results[0].notes]))
+
+
+def _as_json(result: "Validation") -> dict[str, Any]:
+    fields = "accuracy interval balanced_accuracy chance coverage set_size significance reliability per_class per_gas"
+    return {name: getattr(result, name) for name in (*fields.split(), "method", "notes", "classes", "seconds")} | {
+        "recipe": result.recipe.name,
+        "simulated": result.data.simulated,
+        "confusion": result.confusion.tolist(),
+        "features": result.data.names,
+        "left_out": result.data.left_out,
+    }
 
 
 @click.command()
@@ -93,12 +121,13 @@ def evaluate(
 @json_option
 def train(source: Path, output: Path, recipe: str | None, as_json: bool) -> None:
     """Train a model on a study or a feature table."""
-    from enose_gui import catalogue
+    from msgspec.structs import asdict
+
     from enose_gui.analysis.model_file import save_model
-    from enose_gui.analysis.recipe import DEFAULT_RECIPE, Recipe
+    from enose_gui.analysis.recipe import DEFAULT_RECIPE
     from enose_gui.workflows import training
 
-    chosen, job = catalogue.load(Recipe, recipe or DEFAULT_RECIPE), terminal_job()
+    chosen, job = training.load_recipe(recipe or DEFAULT_RECIPE, source), terminal_job()
     training.check_model_target(output)
     data = training.training_data(source, chosen, job)
     model = training.train_on(data, chosen, job)
@@ -110,6 +139,7 @@ def train(source: Path, output: Path, recipe: str | None, as_json: bool) -> None
             {name: getattr(card, name) for name in ("classes", "features", "highest_confidence", "notes")}
             | {"path": output.resolve(), "recipe": chosen.name, "samples": len(data)}
             | {"simulated": model.simulated, "left_out": data.left_out}
+            | asdict(card.insights)
         )
     else:
         done = f"Trained {chosen.name} on {len(data)} samples of {len(card.classes)} classes. Saved {output}."
@@ -151,4 +181,19 @@ def classify(model: Path, source: Path, significance: float, as_json: bool, **la
     print_table(("source", "answer", "label", "confidence", "credibility", "note"), rows)
 
 
-COMMANDS = (evaluate, train, classify)
+@click.command()
+@click.argument("model", type=PATH)
+@click.argument("source", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
+def update(model: Path, source: Path, output: Path) -> None:
+    """Add newly labelled samples to a model."""
+    from enose_gui.analysis.model_file import load_model, save_model
+    from enose_gui.workflows import classifying, training
+
+    training.check_model_target(output)
+    updated = classifying.add_to_model(load_model(model), source, job=terminal_job())
+    save_model(updated, output)
+    click.echo(f"The model now has {len(updated.card.samples)} samples. Saved {output}.")
+
+
+COMMANDS = (evaluate, compare, train, classify, update)

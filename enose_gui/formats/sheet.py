@@ -12,6 +12,7 @@ from enose_gui.formats.dates import parse_days
 from enose_gui.formats.layout import Layout
 from enose_gui.formats.table import Table
 from enose_gui.labels import normal_name
+from enose_gui.mixtures import components_of
 from enose_gui.session import Details
 
 _YES = {"yes", "y", "true", "1", "x", "ja", "wahr", "oui", "vrai", "si", "sí"}
@@ -73,6 +74,8 @@ def _row(sheet: Path, cells: dict[str, Any], line: int) -> SheetRow:
         elif name.startswith("exposure") and value.is_integer():
             layout[name] = int(value)
     details = {name: cells.pop(name) for name in _DETAILS if name in cells}
+    if "components" in cells:
+        details["components"] = components_of(cells.pop("components"))
     if cells.get("role", "").casefold() in ("sample", "blank", "reference"):
         details["role"] = cells.pop("role").casefold()
     return SheetRow(path, Details(**details, extra=cells), validated(layout, Layout, where), day)

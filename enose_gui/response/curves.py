@@ -23,6 +23,8 @@ class Curves:
     response: Floats
     first_row: int
     faults: dict[str, str]
+    r0: Floats
+    divisor: Floats
 
     @property
     def peaks(self) -> Floats:
@@ -74,7 +76,7 @@ def response_curves(session: Session, phases: Sequence[str] = ()) -> Curves:
     levels -= r0
     levels /= divisor
     start, stop = spans[0].start, spans[-1].stop
-    return Curves(session.time[start:stop], levels[:, start - first : stop - first], start, faults)
+    return Curves(session.time[start:stop], levels[:, start - first : stop - first], start, faults, r0, divisor)
 
 
 def _mend(session: Session, levels: Floats, rows: slice) -> dict[str, str]:

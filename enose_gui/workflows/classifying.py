@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from enose_drivers.errors import EnoseError
 from enose_gui.acquisition import messages
 from enose_gui.analysis.dataset import Dataset, from_table
-from enose_gui.analysis.extraction import extract, extract_one
-from enose_gui.analysis.model import Model
+from enose_gui.analysis.extraction import extract, extract_one, why_not_training
+from enose_gui.analysis.model import Model, train_model
 from enose_gui.analysis.model_file import load_model
 from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction
 from enose_gui.analysis.signature import Signature
@@ -48,6 +50,29 @@ def classify(
     return Classification(model.predict(data, significance), data)
 
 
+def add_to_model(model: Model, source: Source, *, job: Job | None = None) -> Model:
+    """The model fitted again with these labelled samples too. It needs none of its own sessions for that."""
+    job, earlier = job or Job(), model.training_data()
+    if listing := sessions_in(source, job):
+        reasons = {e.source: why_not_training(e.info, model.card.recipe.features.phases) for e in listing.entries}
+        source = [entry for entry in listing.entries if not reasons[entry.source]]
+        if reasons and not source:
+            raise EnoseError("The model cannot learn from {}: {}.".format(*next(iter(reasons.items()))))
+    data = classify(model, source, job=job).data
+    fresh = data.take([place for place, row in enumerate(data.rows) if row.label])
+    if not fresh.rows:
+        raise EnoseError("The model can only learn from samples that have a label.")
+    again = {row.id for row in fresh.rows} - {""}
+    kept = earlier.take([place for place, row in enumerate(earlier.rows) if row.id not in again])
+    both = replace(
+        kept,
+        rows=kept.rows + fresh.rows,
+        values=np.vstack([kept.values, fresh.values]),
+        peaks=np.vstack([kept.peaks, fresh.peaks]),
+    )
+    return train_model(model.card.recipe, both, job, model.card.protocol)
+
+
 def protocol_for(model: Model, source: messages.Source, otherwise: Protocol) -> Protocol:
     """The cycle to run for this model. A rig that does not fit is refused now, before a specimen is used."""
     protocol = model.card.protocol or otherwise
@@ -66,7 +91,7 @@ def check_fits(model: Model, info: SessionInfo, subject: str) -> Signature:
 
 
 def _read(model: Model, source: Source, layout: Layout, job: Job) -> Dataset:
-    settings = model.card.recipe.features
+    settings = model.card.recipe.reads
     if listing := sessions_in(source, job):
         data = extract(listing.entries, settings, _session_signature(model), "the model", job)
         return replace(data, left_out=data.left_out | {str(p): why.rstrip(".") for p, why in listing.damaged.items()})

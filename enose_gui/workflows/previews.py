@@ -8,6 +8,7 @@ import numpy as np
 
 from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
+from enose_gui.analysis.features import resample
 from enose_gui.jobs import Job
 from enose_gui.response.curves import response_curves
 from enose_gui.storage.session_file import read_session
@@ -51,14 +52,13 @@ def _preview(path: Path) -> Preview | None:
     except EnoseError:
         return None
     info, curves = session.info, response_curves(session)
-    rows, zero = len(curves.time), curves.time[0]
-    starts = np.unique(np.linspace(0, rows, _POINTS, endpoint=False).astype(int))
-    counts = np.diff(starts, append=rows)
+    zero = curves.time[0]
+    points = min(_POINTS, len(curves.time))
     return Preview(
         tuple(channel.name for channel in info.rig.gas_channels),
-        np.add.reduceat(curves.time - zero, starts) / counts,
+        resample(curves.time[None] - zero, points)[0],
         info.rate_hz is not None,
-        np.add.reduceat(curves.response, starts, axis=1) / counts,
+        resample(curves.response, points),
         curves.peaks,
         tuple(
             (span.name, session.time[span.start] - zero, session.time[min(span.stop, info.samples - 1)] - zero)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -10,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from enose_drivers.errors import EnoseError
-from enose_drivers.odours import sample_names
+from enose_drivers.odours import MIXTURES, sample_names
 from enose_drivers.rig import SIMULATOR, Rig
 from enose_drivers.simulator import Simulator
 from enose_gui import catalogue
@@ -31,35 +32,46 @@ MAX_SESSIONS = 100_000
 
 def simulate(
     study: Study | Path | str,
-    classes: int,
+    classes: int | Sequence[str],
     per_class: int,
     order: Literal["random", "blocked"] = "random",
     seed: int = 0,
     *,
     protocol: Protocol | str | Path = DEFAULT_PROTOCOL,
+    rig: Rig | str | Path = SIMULATOR,
     job: Job | None = None,
 ) -> list[Path]:
     """The days end yesterday. `blocked` measures one class after another, so that drift looks like smell."""
-    if min(classes, per_class) < 1 or classes * per_class > MAX_SESSIONS or seed < 0:
+    count = classes if isinstance(classes, int) else len(classes)
+    if min(count, per_class) < 1 or count * per_class > MAX_SESSIONS or seed < 0:
         raise EnoseError(f"Simulate from 1 to {MAX_SESSIONS} sessions, with a seed of 0 or more.")
     study, job = as_study(study), job or Job()
-    rig, cycle = catalogue.load(Rig, SIMULATOR), catalogue.load(Protocol, protocol)
+    rig, cycle = catalogue.load(Rig, rig), catalogue.load(Protocol, protocol)
+    if rig.driver != SIMULATOR:
+        raise EnoseError(f"The rig '{rig.name}' is not a simulator.")
     cycle.check_runs_on(rig)
     study.prepare_for_writing()
     earlier = study.listing(job)
     earlier.check_admits(simulated=True)
     study.remember(rig)
     study.remember(cycle)
-    names, rng = sample_names(classes), np.random.default_rng(seed)
+    names, rng = sample_names(classes) if isinstance(classes, int) else list(classes), np.random.default_rng(seed)
     if order == "blocked":
         labels = [name for name in names for _ in range(per_class)]
     else:
-        labels = [names[index] for _ in range(per_class) for index in rng.permutation(classes)]
+        labels = [names[index] for _ in range(per_class) for index in rng.permutation(count)]
     days = min(len(labels), max(FEWEST_DAYS, math.ceil(len(labels) / SESSIONS_A_DAY)))
     tasks = [(day - days, chunk.tolist()) for day, chunk in enumerate(np.array_split(labels, days))]
     # Simulating into one study twice must not give twins, which would leak across folds.
     run = partial(_simulate_day, study, rig, cycle, seed + 1_000_003 * len(earlier.entries))
     return [path for paths in job.map(run, tasks, "Simulating") for path in paths]
+
+
+def simulate_mixtures(
+    study: Study | Path | str, per_class: int = 6, seed: int = 0, job: Job | None = None
+) -> list[Path]:
+    """The design of the DTW paper: 30 mixtures, 8 sensors at 50 Hz, 60, 180 and 60 s."""
+    return simulate(study, MIXTURES, per_class, seed=seed, protocol="mixtures", rig="simulator-8", job=job)
 
 
 def create_demo(study: Study, job: Job | None = None) -> None:

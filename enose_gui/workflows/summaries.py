@@ -62,5 +62,5 @@ def describe_model(card: ModelCard) -> str:
     score = "Its accuracy has not been measured."
     if card.score:
         score = "Accuracy {:.1%} (95% interval {:.0%} to {:.0%}).".format(card.score.accuracy, *card.score.interval)
-    trained = f"Trained on {counted(len(card.session_ids), 'sample')} of {listed(card.classes)}."
+    trained = f"Trained on {counted(len(card.samples), 'sample')} of {listed(card.classes)}."
     return " ".join([trained, score, *card.notes])

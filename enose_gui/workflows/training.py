@@ -1,5 +1,6 @@
 """Validates and trains recipes on a study, some sessions or a feature table."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,24 +8,55 @@ from pathlib import Path
 import msgspec
 
 from enose_drivers.errors import EnoseError
+from enose_drivers.toml_files import to_toml
 from enose_gui import catalogue
 from enose_gui.analysis.dataset import Dataset, from_table
 from enose_gui.analysis.extraction import for_training
+from enose_gui.analysis.features import check_features
 from enose_gui.analysis.model import Model, Score, train_model
 from enose_gui.analysis.model_file import SUFFIX as MODEL_SUFFIX
 from enose_gui.analysis.model_file import read_card, save_model
 from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE
 from enose_gui.analysis.recipe import DEFAULT_RECIPE, Recipe
-from enose_gui.analysis.validation import Scheme, Validation, validate
+from enose_gui.analysis.schemes import Kind, Scheme
+from enose_gui.analysis.validation import Validation, validate
 from enose_gui.formats.feature_table import read_feature_table
 from enose_gui.jobs import Job
 from enose_gui.session import now
+from enose_gui.storage.atomic import write_bytes
 from enose_gui.storage.session_file import SUFFIX, read_info
 from enose_gui.storage.study import Entry, Listing, Study
-from enose_gui.workflows.studies import list_sessions
+from enose_gui.workflows.studies import as_study, list_sessions
 
 Source = Path | str | Study | Sequence[Entry]
 RecipeChoice = Recipe | str | Path
+
+
+def own_recipes(study: Study) -> dict[str, Path]:
+    return {path.stem: path for path in sorted((study.folder / "recipes").glob("*.toml"))}
+
+
+def keep_recipe(study: Study, recipe: Recipe) -> str:
+    """Saves it with the study, and gives the name that it then goes by."""
+    name = _file_stem(recipe.name)
+    if name.casefold() in catalogue.built_in(Recipe):
+        raise EnoseError(f"'{name}' is a built-in recipe. Give yours another name.")
+    check_features(recipe.features)
+    Study(study.folder / "recipes").prepare_for_writing()
+    write_bytes(study.folder / "recipes" / f"{name}.toml", to_toml(recipe))
+    return name
+
+
+def load_recipe(recipe: RecipeChoice, source: Source) -> Recipe:
+    """A built-in name, a file, or the name of one that is kept with the study."""
+    if isinstance(recipe, str) and isinstance(source, Path | str | Study):
+        recipe = own_recipes(as_study(source)).get(recipe, recipe)
+    return catalogue.load(Recipe, recipe)
+
+
+def _file_stem(name: str) -> str:
+    stem = "".join(character if character.isalnum() else "-" for character in name)[:40]
+    return f"{stem}-" if re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", stem) else stem  # Windows reserves these
 
 
 def sessions_in(source: Source, job: Job) -> Listing | None:
@@ -42,7 +74,7 @@ def sessions_in(source: Source, job: Job) -> Listing | None:
 def training_data(source: Source, recipe: Recipe, job: Job, split_column: str = "") -> Dataset:
     listing = sessions_in(source, job)
     if listing:
-        data = for_training(listing.entries, recipe.features, job)
+        data = for_training(listing.entries, recipe.reads, job)
         damaged = {str(path): reason.rstrip(".") for path, reason in listing.damaged.items()}
         return replace(data, left_out=data.left_out | damaged)
     data = from_table(read_feature_table(Path(str(source)), [split_column] if split_column else []))
@@ -55,20 +87,19 @@ def evaluate(
     source: Source,
     recipe: RecipeChoice = DEFAULT_RECIPE,
     *,
+    split: Kind = "strictest",
     split_by: str = "",
     test: tuple[str, str] | None = None,
     significance: float = DEFAULT_SIGNIFICANCE,
     job: Job | None = None,
 ) -> Validation:
     """Cross-validate, or hold out each value of `split_by`, or test on the rows where `test` = (column, value)."""
-    if split_by and test:
-        raise EnoseError("Give either a column to split by or a test value, not both.")
-    job, recipe, scheme = job or Job(), catalogue.load(Recipe, recipe), Scheme(split_by, test)
+    job, recipe, scheme = job or Job(), load_recipe(recipe, source), Scheme(split_by, test, split)
     return validate(recipe, training_data(source, recipe, job, scheme.column), scheme, job, significance)
 
 
 def train(source: Source, recipe: RecipeChoice = DEFAULT_RECIPE, *, job: Job | None = None) -> Model:
-    job, recipe = job or Job(), catalogue.load(Recipe, recipe)
+    job, recipe = job or Job(), load_recipe(recipe, source)
     return train_on(training_data(source, recipe, job), recipe, job)
 
 
@@ -97,7 +128,7 @@ def check_model_target(path: Path) -> None:
 
 def save_in_study(model: Model, study: Study) -> Path:
     Study(study.models_folder).prepare_for_writing()
-    name = "".join(c if c.isalnum() else "-" for c in model.card.recipe.name)[:40]
+    name = _file_stem(model.card.recipe.name)
     stem, copy = f"{now():%Y-%m-%d_%H%M%S}_{name}", 1
     path = study.models_folder / f"{stem}{MODEL_SUFFIX}"
     while path.exists():

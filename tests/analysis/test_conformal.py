@@ -17,7 +17,7 @@ def test_pooled_and_averaged_p_values_match_a_case_worked_by_hand():
     # As strange or stranger: class 0 has 2 of 3 and 1 of 1; class 1 has 1 of 3 and 0 of 1.
     np.testing.assert_allclose(p_values(Conformal("cross"), members, scores), [[4 / 5, 2 / 5]])
     np.testing.assert_allclose(p_values(Conformal("aggregated"), members, scores), [[(3 / 4 + 1) / 2, 1 / 2]])
-    assert highest_confidence(Conformal("cross"), members) == pytest.approx(4 / 5)
+    assert highest_confidence(Conformal("cross"), members, 2) == pytest.approx(4 / 5)
 
 
 def test_one_members_p_values_are_those_of_crepes():

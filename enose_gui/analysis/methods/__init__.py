@@ -1,1 +1,1 @@
-"""Fitting methods. Only worker code imports this package, since scikit-learn is slow to load."""
+"""Reductions and classifiers as scikit-learn estimators. Only a fit loads them, since scikit-learn is slow to load."""

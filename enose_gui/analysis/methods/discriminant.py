@@ -1,4 +1,4 @@
-"""Linear discriminant analysis that survives singular scatter."""
+"""Gaussian classifiers that survive singular scatter, as scikit-learn estimators."""
 
 from typing import Any, Self
 
@@ -8,11 +8,35 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from enose_drivers.device import Floats
-from enose_gui.analysis.discriminant import fit_discriminant
-from enose_gui.analysis.stages import log_sum_exp
+from enose_gui.analysis.dataset import Ints
+from enose_gui.analysis.discriminant import Scatter, best_shrinkage
+from enose_gui.analysis.stages import Chain, Distances, Linear, Stage, log_sum_exp
 
 
-class ShrunkLDA(ClassifierMixin, BaseEstimator):
+class StagedClassifier(ClassifierMixin, BaseEstimator):
+    """What it learns is a stage, `stage_`, that gives log-scores."""
+
+    def _learn(self, values: Floats, labels: Ints) -> Stage:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        self.stage_ = self._learn(X, labels)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        scores = self.stage_(validate_data(self, X, dtype=np.float64, reset=False))
+        return np.exp(scores - log_sum_exp(scores))
+
+    def predict(self, X: Any) -> Any:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+
+class ShrunkLDA(StagedClassifier):
     """LDA whose pooled covariance S is replaced by (1 - shrinkage) S + shrinkage x mean variance x I.
 
     With no `shrinkage`, it takes the one under which samples that are left out are classified best.
@@ -21,21 +45,28 @@ class ShrunkLDA(ClassifierMixin, BaseEstimator):
     def __init__(self, shrinkage: float | None = None) -> None:
         self.shrinkage = shrinkage
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
+    def _learn(self, values: Floats, labels: Ints) -> Stage:
         if self.shrinkage is not None and not 0 < self.shrinkage <= 1:
             raise ValueError("shrinkage must be above 0 and at most 1")
-        self.classes_, labels = np.unique(y, return_inverse=True)
-        fitted = fit_discriminant(X, labels, self.shrinkage)
-        self.coef_, self.intercept_, self.shrinkage_ = fitted.weights.T, fitted.offsets, fitted.shrinkage
-        return self
+        scatter = Scatter(values, labels)
+        return scatter.discriminant(self.shrinkage or best_shrinkage(scatter))
 
-    def predict_proba(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        scores = validate_data(self, X, reset=False) @ self.coef_.T + self.intercept_
-        return np.exp(scores - log_sum_exp(scores))
 
-    def predict(self, X: Any) -> Any:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+class Mahalanobis(StagedClassifier):
+    """Names the class whose mean is nearest by that class's own covariance.
+
+    Each covariance borrows as many samples' worth of the pooled one as there are dimensions, so that
+    a small class still has an inverse.
+    """
+
+    def _learn(self, values: Floats, labels: Ints) -> Stage:
+        scatter = Scatter(values, labels)
+        whiten = scatter.shrunk(1e-6) ** -0.5
+        samples, means, width = scatter.samples * whiten, scatter.means * whiten, len(whiten)
+        factors = []
+        for label, mean in enumerate(means):
+            residuals = samples[labels == label] - mean
+            covariance = (residuals.T @ residuals + width * np.eye(width)) / (len(residuals) + width)
+            factors.append(np.linalg.cholesky(np.linalg.inv(covariance)))
+        axes = scatter.axes * whiten
+        return Chain((Linear(axes, -scatter.centre @ axes), Distances(means, np.array(factors))))

@@ -101,7 +101,7 @@ class Evidence(QWidget):
     def show_model(self, model: Model) -> None:
         if model is not self._mapped:
             self._mapped = model
-            self._map.show_points(model.map, model.map_points, model.training.labels, model.card.classes)
+            self._map.show_points(model.map, model.map.points, model.training.labels, model.card.classes)
 
     def show_prediction(self, model: Model, prediction: Prediction, sample: Dataset) -> None:
         self.show_model(model)

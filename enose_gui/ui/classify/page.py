@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from enose_gui.analysis.model import Model
 from enose_gui.analysis.prediction import Prediction
+from enose_gui.jobs import Job
 from enose_gui.session import Details
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.classify.answer import AnswerBox, Evidence
@@ -20,6 +21,7 @@ from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows import classifying
 from enose_gui.workflows.editing import edit_sessions
 from enose_gui.workflows.summaries import describe_model, headline
+from enose_gui.workflows.training import save_in_study
 
 TOPIC = "classify"
 _NO_MODEL, _NO_ANSWER, _MEASURING, _ANSWER = range(4)
@@ -44,8 +46,15 @@ class ClassifyPage(QWidget):
         self.rows.currentCellChanged.connect(lambda row, *_: self._show_row(row))
         self.confirm_label = combo(width=14)
         self.confirm = button("Confirm as its label", self._confirm, tip="Only then can this session train a model")
+        self.confirm_and_add = button("Confirm, and add it to the model", lambda: self._confirm(add=True))
         self._confirm_part = holder(
-            row(label("If you know what it was:", "muted"), self.confirm_label, self.confirm, STRETCH)
+            row(
+                label("If you know what it was:", "muted"),
+                self.confirm_label,
+                self.confirm,
+                self.confirm_and_add,
+                STRETCH,
+            )
         )
         self._body = QStackedWidget()
         to_train = button("Go to Train", partial(workspace.page_wanted.emit, "Train"))
@@ -125,10 +134,22 @@ class ClassifyPage(QWidget):
         in_study = prediction.path is not None and prediction.path.parent == self._workspace.study.folder
         self._confirm_part.setVisible(in_study and not prediction.truth and prediction.answer != "invalid")
 
-    def _confirm(self) -> None:
+    def _confirm(self, add: bool = False) -> None:
         workspace, study, text = self._workspace, self._workspace.study, self.confirm_label.currentData()
-        if self.prediction and (path := self.prediction.path):
-            workspace.tasks.run(lambda job: edit_sessions(study, [path], job, label=text), workspace.after_change)
+        if self._shown and self.prediction and (path := self.prediction.path):
+            model = self._shown[0]
+
+            def work(job: Job) -> Path | None:
+                change = edit_sessions(study, [path], label=text)
+                workspace.tasks.later(partial(workspace.after_change, change))
+                return save_in_study(classifying.add_to_model(model, path, job=job), study) if add else None
+
+            def done(saved: Path | None) -> None:
+                if saved:
+                    workspace.models_changed.emit(saved)
+                    workspace.tell(f"Added to the model as {text}. The earlier model is kept.", "good")
+
+            workspace.tasks.run(work, done, title="Updating the model" * add, isolated=True)
             self._confirm_part.hide()
             self.answer.subject.setText(f"{path.name}, labelled {text}")
 

@@ -5,43 +5,31 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from enose_gui import catalogue
 from enose_gui.analysis.extraction import why_not_training
 from enose_gui.analysis.recipe import DEFAULT_RECIPE, Recipe
+from enose_gui.jobs import Job
 from enose_gui.labels import Spellings
 from enose_gui.protocol import EXPOSURE
 from enose_gui.storage.study import Entry
 from enose_gui.ui.widgets import files
-from enose_gui.ui.widgets.basics import captioned, column, combo, holder, label, refill
+from enose_gui.ui.widgets.basics import button, captioned, column, combo, holder, label, refill, row
+from enose_gui.ui.widgets.check_list import CheckList
+from enose_gui.ui.widgets.grid_editor import choice_box
 from enose_gui.ui.workspace import Workspace
-from enose_gui.workflows.training import Source
+from enose_gui.workflows.previews import previews
+from enose_gui.workflows.training import Source, keep_recipe, load_recipe, own_recipes
 
 _ALL, _SELECTED, _TABLE = "all", "selected", "table"
-
-
-class CheckList(QListWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumHeight(60)
-
-    def show_items(self, items: dict[str, str], ticked: bool) -> None:
-        """`items` maps a key to its text. A key that was already there keeps its tick."""
-        earlier = self._states()
-        self.clear()
-        for key, text in items.items():
-            item = QListWidgetItem(text, self)
-            item.setData(Qt.ItemDataRole.UserRole, key)
-            item.setCheckState(Qt.CheckState.Checked if earlier.get(key, ticked) else Qt.CheckState.Unchecked)
-
-    def keys(self, ticked: bool) -> list[str]:
-        return [key for key, state in self._states().items() if state == ticked]
-
-    def _states(self) -> dict[str, bool]:
-        items = map(self.item, range(self.count()))
-        return {item.data(Qt.ItemDataRole.UserRole): item.checkState() == Qt.CheckState.Checked for item in items}
+_SPLITS = {
+    "The strictest folds possible": "strictest",
+    "10 stratified folds": "stratified",
+    "Groups": "grouped",
+    "Each day in turn": "day",
+    "Training early, testing late": "early-late",
+}
 
 
 class TrainingOptions(QWidget):
@@ -55,15 +43,17 @@ class TrainingOptions(QWidget):
         self.exposure_only = QCheckBox("Read only the exposure")
         self.exposure_only.setToolTip("Sessions that were stopped during the clean phase then train too.")
         self.exposure_only.toggled.connect(self.show_listing)
-        names = list(catalogue.built_in(Recipe))
-        refill(self.recipe_box, [(name, name) for name in names], DEFAULT_RECIPE)
-        self.rivals.show_items({name: name for name in names}, ticked=False)
+        self.split = choice_box(_SPLITS)
+        self.edit_button = button("Edit…", self._edit, tip="Make a recipe of your own from this one")
         settings = holder(
             column(
-                captioned("Recipe", self.recipe_box),
+                label("Recipe", "muted"),
+                row((self.recipe_box, 1), self.edit_button, spacing=4),
                 self._description,
                 self.exposure_only,
+                captioned("Validate by", self.split),
                 (captioned("Compare with", self.rivals), 1),
+                spacing=5,
             )
         )
         self.fold = QToolButton(autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
@@ -75,8 +65,9 @@ class TrainingOptions(QWidget):
             lambda on: self.fold.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow)
         )
         settings.hide()
-        self.setLayout(column(captioned("Train on", self.source), (self.classes, 1), self.fold, (settings, 3)))
-        self._describe()
+        self.setLayout(column(captioned("Train on", self.source), (self.classes, 1), self.fold, (settings, 5)))
+        self.show_recipes()
+        workspace.opened.connect(self.show_recipes)
 
     def chosen_source(self) -> Source:
         if self._table:
@@ -87,10 +78,8 @@ class TrainingOptions(QWidget):
 
     def chosen_recipes(self) -> list[Recipe]:
         """The one to train, then those to compare it with."""
-        recipes = [
-            catalogue.load(Recipe, name)
-            for name in dict.fromkeys([self.recipe_box.currentData(), *self.rivals.keys(ticked=True)])
-        ]
+        names = dict.fromkeys([self.recipe_box.currentData(), *self.rivals.keys(ticked=True)])
+        recipes = [load_recipe(name, self._workspace.study) for name in names]
         return [replace(r, features=replace(r.features, phases=self._phases or r.features.phases)) for r in recipes]
 
     def show_listing(self) -> None:
@@ -131,5 +120,24 @@ class TrainingOptions(QWidget):
             self.source.setCurrentIndex(0)
         self.show_listing()
 
+    def show_recipes(self, current: str = DEFAULT_RECIPE) -> None:
+        names = [*own_recipes(self._workspace.study), *catalogue.built_in(Recipe)]
+        refill(self.recipe_box, [(name, name) for name in names], current)
+        self.rivals.show_items({name: name for name in names}, ticked=False)
+        self._describe()
+
     def _describe(self) -> None:
-        self._description.setText(catalogue.load(Recipe, self.recipe_box.currentData()).description)
+        with self._workspace.reporting():
+            self._description.setText(load_recipe(self.recipe_box.currentData(), self._workspace.study).description)
+
+    def _edit(self) -> None:
+        from enose_gui.ui.train.recipe_editor import RecipeEditor
+
+        workspace = self._workspace
+        with workspace.reporting():
+            recipe = load_recipe(self.recipe_box.currentData(), workspace.study)
+            editor = RecipeEditor(self, recipe, lambda made: self.show_recipes(keep_recipe(workspace.study, made)))
+            whole = [entry.path for entry in workspace.listing.entries if not why_not_training(entry.info)][-1:]
+            for preview in previews(whole, Job()).values():
+                editor.show_example(preview)
+            editor.open()

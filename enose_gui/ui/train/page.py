@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from enose_gui.analysis.dataset import Dataset
 from enose_gui.analysis.model import Model
 from enose_gui.analysis.model_file import save_model
-from enose_gui.analysis.validation import CannotValidate, Scheme, Validation, validate
+from enose_gui.analysis.schemes import CannotValidate, Scheme
+from enose_gui.analysis.validation import Validation, validate
 from enose_gui.jobs import Job
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.train.options import TrainingOptions
@@ -37,7 +38,7 @@ class TrainPage(QWidget):
         )
         self._body.addWidget(self.results)
         side = card(column((self.options, 1), self.train_button, self._to_classify))
-        side.setFixedWidth(235)
+        side.setFixedWidth(245)
         self.setLayout(row(side, (self._body, 1)))
         workspace.opened.connect(self._reset)
         workspace.listed.connect(self.options.show_listing)
@@ -50,6 +51,7 @@ class TrainPage(QWidget):
     def train(self) -> None:
         workspace, tasks = self._workspace, self._workspace.tasks
         study, source, recipes = workspace.study, self.options.chosen_source(), self.options.chosen_recipes()
+        split = self.options.split.currentData()
 
         def work(job: Job) -> list[Validation] | str:
             data = training.training_data(source, recipes[0], job)
@@ -58,14 +60,14 @@ class TrainPage(QWidget):
             tasks.later(partial(self._show_model, model, data))
             tasks.later(partial(workspace.models_changed.emit, path))
             try:
-                validations = [validate(recipes[0], data, Scheme(), job)]
+                validations = [validate(recipes[0], data, Scheme(kind=split), job)]
             except CannotValidate as error:
                 return str(error)
             save_model(training.with_score(model, validations[0]), path)
             tasks.later(partial(workspace.models_changed.emit, path))
             for rival in recipes[1:]:
                 tasks.later(partial(self.results.show_validations, list(validations)))
-                validations.append(training.evaluate(source, rival, job=job))
+                validations.append(training.evaluate(source, rival, split=split, job=job))
             return validations
 
         workspace.tell("", topic="error")

@@ -1,7 +1,8 @@
 """What training found."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import PurePath
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -10,11 +11,12 @@ from enose_gui.analysis.dataset import Dataset
 from enose_gui.analysis.model import Model
 from enose_gui.analysis.validation import Validation
 from enose_gui.messages import counted
+from enose_gui.report import tables
 from enose_gui.ui.tasks import Tasks
 from enose_gui.ui.train.confusion import ConfusionMatrix
-from enose_gui.ui.widgets.basics import card, column, holder, label, row, set_tone
+from enose_gui.ui.train.tabs import CaptionedTable, ComparisonTab, ConformalTab
+from enose_gui.ui.widgets.basics import card, column, label, row, set_tone
 from enose_gui.ui.widgets.curves import SessionCurves
-from enose_gui.ui.widgets.result_table import ResultTable
 from enose_gui.ui.widgets.sample_map import SampleMap
 
 
@@ -28,7 +30,12 @@ class Results(QWidget):
         set_tone(self.notes, "warn")
         self.confusion, self.map = ConfusionMatrix(), SampleMap()
         self.curves = SessionCurves(tasks, "Click a cell or a point to see those curves")
-        self.comparison, self.left_out = ResultTable(), ResultTable()
+        self.comparison, self.conformal = ComparisonTab(), ConformalTab()
+        self.importance, self.choices, self.screened_out, self.left_out = (CaptionedTable() for _ in range(4))
+        self._details = card(
+            row((self.importance, 2), (column(self.choices, self.screened_out, self.left_out), 3), spacing=16)
+        )
+        self._fills: dict[QWidget, Callable[[], None]] = {}
         pictures = row(
             (column(label("Held-out samples: true class by row, answer by column", "muted"), (self.confusion, 1)), 1),
             (self.map, 1),
@@ -36,8 +43,10 @@ class Results(QWidget):
         )
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(card(column((pictures, 5), (self.curves, 4))), "Overview")
-        self.tabs.addTab(holder(column(self.comparison)), "Comparison")
-        self.tabs.addTab(self.left_out, "Left out")
+        self.tabs.addTab(self.comparison, "Comparison")
+        self.tabs.addTab(self.conformal, "Confidence")
+        self.tabs.addTab(self._details, "Sensors, choices and left out")
+        self.tabs.currentChanged.connect(lambda _: self._when_shown({}))
         headline = row(self.accuracy, (column(self.summary, self.notes, spacing=2), 1), spacing=16)
         self.setLayout(column(card(headline), (self.tabs, 1)))
         self.confusion.cell_clicked.connect(self._show_cell)
@@ -54,13 +63,17 @@ class Results(QWidget):
         self.confusion.clear()
         # In a turn of its own, so that the live plot gets a frame in between.
         QTimer.singleShot(
-            30, self, partial(self.map.show_points, model.map, model.map_points, model.training.labels, card.classes)
+            30, self, partial(self.map.show_points, model.map, model.map.points, model.training.labels, card.classes)
         )
         self._show_rows(list(range(len(data))), "All sessions. Click a cell or a point to see its curves.")
         self.curves.setVisible(card.signature is not None)
-        self.comparison.show_rows((), ())
-        self.left_out.show_rows(("Sample", "Why it did not train"), list(data.left_out.items()))
-        self.tabs.setTabText(2, f"Left out ({len(data.left_out)})")
+        self._when_shown(
+            {
+                self.comparison: partial(self.comparison.show_validations, []),
+                self.conformal: partial(self.conformal.show_validations, []),
+                self._details: partial(self._show_insights, model, data),
+            }
+        )
 
     def show_unvalidated(self, reason: str) -> None:
         self.accuracy.setText("?")
@@ -70,27 +83,30 @@ class Results(QWidget):
     def show_validations(self, validations: Sequence[Validation]) -> None:
         """The first is of the model's own recipe."""
         own = self.validation = validations[0]
-        low, high = own.interval
         self.accuracy.setText(f"{own.accuracy:.1%}")
-        self.summary.setText(
-            f"Accuracy of {own.recipe.name}, with a 95% interval of {low:.0%} to {high:.0%}; "
-            f"guessing gives {own.chance:.0%}. From {counted(len(own.predictions), 'sample')}, by {own.method}."
-        )
+        self.summary.setText(tables.score_in_words(own))
         self._show_notes(own.notes)
         self.confusion.show_counts(own.classes, own.confusion)
-        self.comparison.show_rows(
-            ("Recipe", "Accuracy", "95% interval", "Truth in the 90% set", "Labels a set"),
-            [
-                (
-                    v.recipe.name,
-                    f"{v.accuracy:.1%}",
-                    "{:.0%} to {:.0%}".format(*v.interval),
-                    f"{v.coverage:.1%}",
-                    f"{v.set_size:.2f}",
-                )
-                for v in validations
-            ],
+        self._when_shown(
+            {
+                self.comparison: partial(self.comparison.show_validations, validations),
+                self.conformal: partial(self.conformal.show_validations, validations),
+            }
         )
+
+    def _when_shown(self, fills: dict[QWidget, Callable[[], None]]) -> None:
+        """A tab is filled when it is looked at, so that results never stall a running cycle's plot."""
+        self._fills.update(fills)
+        if fill := self._fills.pop(self.tabs.currentWidget(), None):
+            fill()
+
+    def _show_insights(self, model: Model, data: Dataset) -> None:
+        insights = model.card.insights
+        self.importance.show_table(tables.importance(insights))
+        self.choices.show_table(tables.choices(insights))
+        self.screened_out.show_table(tables.screened_out(insights))
+        rows = [(PurePath(source).name, reason) for source, reason in data.left_out.items()]
+        self.left_out.show_table(tables.TextTable(("Sample", "Why it did not train"), rows, "Left out altogether."))
 
     def _show_notes(self, notes: list[str]) -> None:
         assert self._model and self._data
