@@ -59,7 +59,7 @@ if __name__ == "__main__":
             )
 
         ours, repeats = partial(fit, recipe, train, jobs.Job()), 1 if recipe is forest else 9
-        fitted, theirs = ours()[0], mapie()
+        fitted, theirs = ours().fitted, mapie()
         outcome, (labels, sets) = fitted(recipe, test.values), theirs.predict_set(test.values)
         for side, training, predicting, scores in (
             (

@@ -9,7 +9,7 @@ from enose_gui.analysis.validation import Validation
 
 
 def scored(study: str, recipe: Recipe) -> Validation:
-    return api.evaluate(public_study(study), recipe, split_by="fold")
+    return api.evaluate(public_study(study), recipe, audit=False, split_by="fold")
 
 
 def named(name: str) -> Recipe:

@@ -35,7 +35,7 @@ if __name__ == "__main__":
 
         def keep_training(job: api.Job) -> None:
             while True:
-                api.evaluate(training_study, "random-forest", job=job)
+                api.evaluate(training_study, "random-forest", audit=False, job=job)
 
         window.workspace.tasks.run(keep_training, print, topic="load", isolated=True)
         earlier, meter = len(fake.switches), StallMeter()

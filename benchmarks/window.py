@@ -1,12 +1,22 @@
 """How long the window stalls while it trains during a cycle, and how soon Classify answers."""
 
-from benchmarks.common import print_table, seconds, simulated_study
+import os
+import shutil
+import tempfile
+
+from benchmarks.common import FOLDER, print_table, seconds, simulated_study
 from benchmarks.driving import StallMeter, go, open_window, pause, settle, wait
 from enose_gui.acquisition.messages import Stop
 from enose_gui.analysis.recipe import DEFAULT_RECIPE
+from enose_gui.storage.study import Study
 
 if __name__ == "__main__":
-    study = simulated_study(10, 50)
+    # A copy by links, since the cycles and models of this run must not stay in the shared study.
+    study = Study(
+        shutil.copytree(
+            simulated_study(10, 50).folder, tempfile.mkdtemp(dir=FOLDER), copy_function=os.link, dirs_exist_ok=True
+        )
+    )
     window = open_window(study)
     classify, train, measure = (go(window, name) for name in ("Classify", "Train", "Measure"))
     classify.sessions.setCurrentIndex(20)

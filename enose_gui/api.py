@@ -11,9 +11,10 @@ from enose_gui.workflows.classifying import add_to_model, classify
 from enose_gui.workflows.editing import edit_sessions, undo
 from enose_gui.workflows.importing import find_recordings, import_recordings
 from enose_gui.workflows.measuring import measure
+from enose_gui.workflows.recalibrating import recalibrate
 from enose_gui.workflows.simulating import simulate
 from enose_gui.workflows.studies import list_sessions
-from enose_gui.workflows.training import evaluate, train
+from enose_gui.workflows.training import audit, evaluate, train
 
 __all__ = [
     "Details",
@@ -22,6 +23,7 @@ __all__ = [
     "Layout",
     "Study",
     "add_to_model",
+    "audit",
     "classify",
     "edit_sessions",
     "evaluate",
@@ -31,6 +33,7 @@ __all__ = [
     "load_model",
     "measure",
     "read_session",
+    "recalibrate",
     "save_model",
     "simulate",
     "train",

@@ -13,7 +13,7 @@ from enose_gui.workers import POOL
 In = TypeVar("In")
 Out = TypeVar("Out")
 
-WORTH_PROCESSES_S = 3.0  # starting them costs about a second
+WORTH_PROCESSES_S = 2.0  # starting them costs up to a second
 _CANCEL_PATIENCE_S = 0.5
 
 

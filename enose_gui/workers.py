@@ -14,7 +14,11 @@ Out = TypeVar("Out")
 
 _MOST_WORKERS = 8
 _IDLE_S = 600
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # Or glibc hands each session's arrays back to the system, which costs a third of the reading time.
+    **dict.fromkeys(("MALLOC_TOP_PAD_", "MALLOC_MMAP_THRESHOLD_"), str(16 * 2**20)),
+}
 
 
 class Pool:
@@ -36,7 +40,7 @@ class Pool:
                 except BrokenExecutor:
                     pass
             self._executor = ProcessPoolExecutor(
-                self.size, timeout=_IDLE_S, initializer=_become_worker, env=_ONE_THREAD
+                self.size, timeout=_IDLE_S, initializer=_become_worker, env=_ENVIRONMENT
             )
             return self._executor.submit(_run_all, function, items)
 

@@ -13,6 +13,8 @@ from enose_gui.analysis.recipe import Conformal
 from enose_gui.analysis.stages import IMPOSSIBLE, log_sum_exp
 
 _INDUCTIVE_PARTS = 3  # one calibrates, two train
+# Holding out a day with most of the data, as after a small recalibration, would leave a member nothing to learn from.
+LARGEST_INNER_FOLD = 0.65
 _TIE = 1e-9  # so that rounding, which varies with the batch, never decides a tie
 
 
@@ -31,13 +33,13 @@ def calibration_splits(settings: Conformal, data: TrainingSet, seed: int) -> lis
     """Who trains and who calibrates in each member. No member loses a class to its calibration."""
     rows = np.arange(len(data))
     if settings.method == "aggregated":
-        units = independent_units(data, settings.members, seed)[0]
+        units = independent_units(data, settings.members, seed, LARGEST_INNER_FOLD)[0]
         rng = np.random.default_rng(seed)
         splits = [_bootstrap(units, rng) for _ in range(settings.members)]
     elif settings.method == "inductive":
-        splits = make_folds(data, _INDUCTIVE_PARTS, seed)[0][:1]
+        splits = make_folds(data, _INDUCTIVE_PARTS, seed, LARGEST_INNER_FOLD)[0][:1]
     else:
-        splits = make_folds(data, settings.members, seed)[0]
+        splits = make_folds(data, settings.members, seed, LARGEST_INNER_FOLD)[0]
     splits = [split for split in (_keeping_every_class(data, split) for split in splits) if len(split.test)]
     # A member that calibrates nothing is fitted on everything: for "simple", it alone names the label.
     return splits + [Split(rows, rows[:0])] * (not splits or settings.method == "simple")

@@ -31,6 +31,10 @@ class Row:
     flat: tuple[str, ...] = ()
     started: str = ""
     components: dict[str, str] = field(default_factory=dict)
+    baseline: tuple[float, ...] = ()
+    climate: tuple[float, ...] = ()
+    missing: float = 0.0
+    length: int = 0
 
     @property
     def label(self) -> str:
@@ -82,7 +86,10 @@ def from_table(table: FeatureTable, names: Sequence[str] = ()) -> Dataset:
         columns = [position[normal_name(name)] for name in names]
     values = table.values[:, columns]
     values[np.isinf(values)] = np.nan
-    rows = [Row(row, {key: cells[row] for key, cells in table.metadata.items()}) for row in range(len(values))]
+    rows = [
+        Row(row, {key: cells[row] for key, cells in table.metadata.items()}, missing=missing)
+        for row, missing in enumerate(np.isnan(values).mean(axis=1).tolist())
+    ]
     return Dataset(rows, tuple(names or table.names), values, np.empty((len(rows), 0)))
 
 

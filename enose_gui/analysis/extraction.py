@@ -3,27 +3,24 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from enose_drivers.errors import EnoseError
+from enose_gui.analysis import feature_cache
 from enose_gui.analysis.dataset import Dataset, Row
-from enose_gui.analysis.features import Description, check_features, column_names, describe
+from enose_gui.analysis.features import Description, Facts, check_features, column_names, describe
 from enose_gui.analysis.recipe import Features
 from enose_gui.analysis.signature import Signature
 from enose_gui.jobs import Job
 from enose_gui.labels import normal_name
-from enose_gui.response.curves import why_not_whole
+from enose_gui.response.curves import spans_read, why_not_whole
 from enose_gui.session import Session, SessionInfo
 from enose_gui.storage.session_file import read_session
 from enose_gui.storage.study import Entry
-
-_MOST_REMEMBERED = 20_000
-# A session's readings never change, so its id is enough of a key.
-_remembered: dict[tuple[str, Features, tuple[str, ...]], Description] = {}
 
 
 def why_not_training(info: SessionInfo, phases: Sequence[str] = ()) -> str:
@@ -46,7 +43,7 @@ def for_training(entries: Sequence[Entry], settings: Features, job: Job) -> Data
             left_out[entry.source] = reason
         else:
             usable[entry.info.id] = entry
-    counts = Counter(Signature.of(entry.info, settings.phases) for entry in usable.values())
+    counts = Counter(Signature.of(entry.info, settings) for entry in usable.values())
     if not counts:
         return Dataset([], (), np.empty((0, 0)), np.empty((0, 0)), None, left_out)
 
@@ -61,23 +58,27 @@ def for_training(entries: Sequence[Entry], settings: Features, job: Job) -> Data
 def extract(entries: Sequence[Entry], settings: Features, signature: Signature, owner: str, job: Job) -> Dataset:
     """`owner` names whose signature it is, for the reasons in `left_out`."""
     check_features(settings)
-    differences = [signature.difference(Signature.of(entry.info, settings.phases), owner) for entry in entries]
+    difference = cache(lambda other: signature.difference(other, owner))
+    differences = [difference(Signature.of(entry.info, settings)) for entry in entries]
     left_out = {entry.source: why for entry, why in zip(entries, differences, strict=True) if why}
     fitting = [entry for entry, why in zip(entries, differences, strict=True) if not why]
-    if len(_remembered) > _MOST_REMEMBERED:
-        _remembered.clear()
-    channels = tuple(signature.channel_names)
-    known = {entry.path: _remembered.get((entry.info.id, settings, channels)) for entry in fitting}
-    unread = [path for path, description in known.items() if description is None]
+    wanted = feature_cache.key_for(settings, signature.channel_names)
+    keys = {
+        entry.path: feature_cache.key_for(wanted, entry.info.id, entry.stamp or entry.path.stat().st_mtime_ns)
+        for entry in fitting
+    }
+    known: dict[str, Description | str] = dict(feature_cache.recall(list(keys.values())))
+    unread = [path for path, key in keys.items() if key not in known]
     read = job.map(partial(_describe_file, settings, signature), unread, "Reading sessions")
-    fresh = dict(zip(unread, read, strict=True))
+    fresh = {keys[path]: result for path, result in zip(unread, read, strict=True)}
+    if len(fresh) > 1:
+        feature_cache.remember({key: result for key, result in fresh.items() if not isinstance(result, str)})
+    known |= fresh
     described = []
     for entry in fitting:
-        result = known[entry.path] or fresh[entry.path]
-        if isinstance(result, str):
+        if isinstance(result := known[keys[entry.path]], str):
             left_out[entry.source] = result.rstrip(".")
         else:
-            _remembered[entry.info.id, settings, channels] = result
             described.append((entry, result))
     return replace(_dataset(described, settings, signature), left_out=left_out)
 
@@ -97,7 +98,7 @@ def _describe_file(settings: Features, signature: Signature, path: Path) -> Desc
 def _in_order(session: Session, signature: Signature) -> Session:
     """The same sensors may come in another order."""
     rig = session.info.rig
-    order = signature.order_of(Signature.of(session.info, ()))
+    order = signature.order_of(Signature.of(session.info, Features()))
     if order == sorted(order):
         return session
     columns = [rig.gas_columns[index] for index in order]
@@ -107,27 +108,31 @@ def _in_order(session: Session, signature: Signature) -> Session:
 
 def _dataset(described: list[tuple[Entry, Description]], settings: Features, signature: Signature) -> Dataset:
     names = column_names(settings, signature.channel_names)
-    rows = [
-        Row(
-            entry.source,
-            _metadata(entry.info),
-            identity(entry.info),
-            entry.path,
-            d.problem,
-            d.faults,
-            d.flat,
-            _started(entry.info),
-            entry.info.details.components,
-        )
-        for entry, d in described
-    ]
+    rows = [_row(entry, description.facts) for entry, description in described]
     values = np.array([d.values for _, d in described]).reshape(len(rows), len(names))
-    peaks = np.array([d.peaks for _, d in described]).reshape(len(rows), len(signature.channels))
+    peaks = np.array([d.facts.peaks for _, d in described]).reshape(len(rows), len(signature.channels))
     return Dataset(rows, names, values, peaks, signature)
 
 
-def _started(info: SessionInfo) -> str:
-    return f"{info.started:%Y-%m-%dT%H:%M:%S}" if info.started else ""
+def _row(entry: Entry, facts: Facts) -> Row:
+    info, details = entry.info, entry.info.details
+    stated = (details.temperature_c, details.humidity_pct)
+    return Row(
+        source=entry.source,
+        metadata=_metadata(info),
+        id=identity(info),
+        path=entry.path,
+        problem=facts.problem,
+        faults=facts.faults,
+        flat=facts.flat,
+        started=f"{info.started:%Y-%m-%dT%H:%M:%S}" if info.started else "",
+        components=details.components,
+        baseline=facts.baseline,
+        climate=tuple(own if said is None else said for said, own in zip(stated, facts.climate, strict=False)),
+        missing=facts.missing,
+        # Measured sessions differ only by the odd row that a late switch moves.
+        length=0 if info.protocol else sum(span.stop - span.start for span in spans_read(info)),
+    )
 
 
 def identity(info: SessionInfo) -> str:

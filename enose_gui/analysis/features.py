@@ -8,21 +8,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
-from enose_gui.analysis.recipe import TIME_POINTS, Features
-from enose_gui.protocol import EXPOSURE
-from enose_gui.response.curves import Curves, response_curves, spans_read, why_not_whole
+from enose_gui.analysis.recipe import CURVES, TIME_POINTS, Features
+from enose_gui.protocol import BASELINE, EXPOSURE
+from enose_gui.response.curves import Curves, first_of_exposure, response_curves, spans_read, why_not_whole
 from enose_gui.session import Session
 
 PAPER_RATE_HZ = 100.0
 PAPER_RECORD_S = 340.0
 PEN3_EXPOSURE_S = 120.0
 SMOOTHING = (0.005, 0.05, 0.5)
-_BLOCK = 32
+EXPOSURE_POINTS, RECOVERY_POINTS = 80, 48
+_BLOCK = 16
+_VALUES_IN_CACHE = 140_000
 
 
 @dataclass(frozen=True)
@@ -61,37 +64,52 @@ class Record:
         return np.diff(self.curves.time) if known else np.diff(self.curves.time) / self.rate_hz
 
 
+class Facts(msgspec.Struct, frozen=True, array_like=True):
+    """What is known of a session beside its features. `baseline` is empty where none was recorded."""
+
+    peaks: tuple[float, ...]
+    problem: str = ""
+    faults: dict[str, str] = {}
+    flat: tuple[str, ...] = ()
+    baseline: tuple[float, ...] = ()
+    climate: tuple[float, ...] = ()
+    missing: float = 0.0
+
+
 @dataclass(frozen=True)
 class Description:
     """`values` runs feature by feature, and within each, channel by channel."""
 
     values: Floats
-    peaks: Floats
-    flat: tuple[str, ...]
-    faults: dict[str, str]
-    problem: str
+    facts: Facts
 
 
 def _maximum(record: Record) -> Floats:
+    if record.settings.signal == "response":
+        return record.curves.peaks[:, None]
     return np.maximum(record.response.max(axis=1), -record.response.min(axis=1))[:, None]
 
 
 def _integral(record: Record) -> Floats:
     """Divided by the duration, since the length of a run must never be a feature."""
     weights = np.convolve(record.steps_s, [0.5, 0.5])
-    return (record.response @ (weights / weights.sum()))[:, None]
+    return (record.response @ (weights / weights.sum()).astype(record.response.dtype))[:, None]
 
 
 def _moving_average(record: Record) -> Floats:
     """max |y| of y[k] = (1 - a) y[k-1] + a (R[k] - R[k-1]), with a and the step scaled to 100 Hz."""
-    change = np.diff(record.response)
-    change *= 1 / (PAPER_RATE_HZ * record.steps_s)
-    maxima = []
-    for smoothing in SMOOTHING:
-        decay = (1 - smoothing) ** (PAPER_RATE_HZ / record.rate_hz)
-        summed = leaky_sum(change, decay)
-        maxima.append((1 - decay) * np.maximum(summed.max(axis=1), -summed.min(axis=1)))
-    return np.column_stack(maxima)
+    response = record.response
+    scale = (1 / (PAPER_RATE_HZ * record.steps_s)).astype(response.dtype)
+    decays = [(1 - smoothing) ** (PAPER_RATE_HZ / record.rate_hz) for smoothing in SMOOTHING]
+    maxima, step = np.empty((len(response), len(decays))), max(1, _VALUES_IN_CACHE // response.shape[1])
+    for start in range(0, len(response), step):
+        some = slice(start, start + step)
+        change = np.diff(response[some])
+        change *= scale
+        for column, decay in enumerate(decays):
+            summed = leaky_sum(change, decay)
+            maxima[some, column] = (1 - decay) * np.maximum(summed.max(axis=1), -summed.min(axis=1))
+    return maxima
 
 
 def _steady_state(record: Record) -> Floats:
@@ -119,6 +137,16 @@ def _time_points(record: Record) -> Floats:
     return resample(record.response, record.settings.points)
 
 
+def _curves(record: Record) -> Floats:
+    """The sensors' levels: the baseline, points over the exposure, and points over what follows it, if anything."""
+    curves, exposure = record.curves, record.exposure
+    during, after = curves.response[:, exposure], curves.response[:, exposure.stop :]
+    recovery = (
+        resample(after, RECOVERY_POINTS) if after.shape[1] > 1 else np.full((len(after), RECOVERY_POINTS), np.nan)
+    )
+    return np.hstack([0 * curves.r0, resample(during, EXPOSURE_POINTS), recovery]) * curves.divisor + curves.r0
+
+
 def resample(values: Floats, points: int) -> Floats:
     """Means of equal stretches of each row, or straight lines between its values where it has too few."""
     length = values.shape[1]
@@ -137,21 +165,22 @@ def leaky_sum(values: Floats, decay: float) -> Floats:
     """
     rows, length = values.shape
     blocks = math.ceil(length / _BLOCK)
-    padded = np.zeros((rows, blocks * _BLOCK), values.dtype)
-    padded[:, :length] = values
+    padded = np.empty((rows, blocks * _BLOCK), values.dtype)
+    padded[:, :length], padded[:, length:] = values, 0
     blocked = padded.reshape(rows, blocks, _BLOCK)
-    weights = _decay_matrix(decay).astype(values.dtype)
+    weights = _decay_matrix(decay, values.dtype)
     if blocks > 1:
-        block_ends = leaky_sum(blocked @ weights[:, -1], decay**_BLOCK)
+        ends = (padded.reshape(-1, _BLOCK) @ weights[:, -1].copy()).reshape(rows, blocks)
+        block_ends = leaky_sum(ends, decay**_BLOCK) if decay**_BLOCK > 1e-12 else ends
         blocked[:, 1:, 0] += decay * block_ends[:, :-1]
     return (padded.reshape(-1, _BLOCK) @ weights).reshape(rows, -1)[:, :length]
 
 
 @lru_cache(maxsize=64)
-def _decay_matrix(decay: float) -> Floats:
+def _decay_matrix(decay: float, kind: np.dtype) -> Floats:
     lag = np.arange(_BLOCK)[None, :] - np.arange(_BLOCK)[:, None]
     weights = np.triu(decay ** np.abs(lag).astype(float))
-    return np.where(weights < 1e-18, 0.0, weights)  # denormal numbers are slow
+    return np.where(weights < 1e-18, 0.0, weights).astype(kind)  # denormal numbers are slow
 
 
 @dataclass(frozen=True)
@@ -170,6 +199,7 @@ FEATURES = {
     "variance": Feature(_over_exposure(np.var)),
     "differential": Feature(_differential),
     TIME_POINTS: Feature(_time_points, lambda settings: range(1, settings.points + 1)),
+    CURVES: Feature(_curves, lambda settings: range(1 + EXPOSURE_POINTS + RECOVERY_POINTS)),
 }
 
 
@@ -197,17 +227,43 @@ def columns_of(settings: Features, sensors: int) -> dict[str, NDArray[np.intp]]:
     return blocks
 
 
+def sensor_columns(settings: Features, sensors: int) -> NDArray[np.intp]:
+    """A row for each sensor, with all the columns that come from it."""
+    return np.hstack(list(columns_of(settings, sensors).values()))
+
+
 def describe(session: Session, settings: Features) -> Description:
-    """A session that is not whole is described as far as it goes, and `problem` says why it is not."""
+    """A session that is not whole is described as far as it goes, and its facts say why it is not."""
+    session = first_of_exposure(session, settings.exposure_s) if settings.exposure_s else session
     info = session.info
     names = [channel.name for channel in info.rig.gas_channels]
     problem = why_not_whole(info, settings.phases)
     if sum(span.stop - span.start for span in spans_read(info, settings.phases)) < 2:
-        width = len(column_names(settings, names))
-        return Description(np.full(width, np.nan), np.full(len(names), np.nan), (), {}, problem)
-    record = Record(session, response_curves(session, settings.phases), settings)
-    values = np.concatenate([FEATURES[name].compute(record).ravel() for name in settings.names])
-    flat = tuple(
-        name for name, spread in zip(names, np.ptp(record.curves.response, axis=1), strict=True) if spread == 0
+        return Description(np.full(len(column_names(settings, names)), np.nan), Facts((np.nan,) * len(names), problem))
+    curves = response_curves(session, settings.phases)
+    record = Record(session, curves, settings)
+    values = np.concatenate([FEATURES[name].compute(record).ravel() for name in settings.names], dtype=np.float64)
+    masked = np.isin([name.casefold() for name in names], [name.casefold() for name in settings.masked])
+    if masked.any():
+        values[sensor_columns(settings, len(names))[masked]] = np.nan
+    facts = Facts(
+        tuple(np.where(masked, np.nan, curves.peaks).tolist()),
+        problem,
+        {name: fault for name, fault in curves.faults.items() if not masked[names.index(name)]},
+        tuple(
+            name for name, flat in zip(names, (curves.extremes[0] == curves.extremes[1]) & ~masked, strict=True) if flat
+        ),
+        tuple(np.where(masked, np.nan, curves.r0[:, 0]).tolist()) if info.phase(BASELINE) else (),
+        _climate(session),
+        float(np.isnan(session.signal[:: 1 + len(session.signal) // 1000]).mean()),
     )
-    return Description(values, record.curves.peaks, flat, record.curves.faults, problem)
+    return Description(values, facts)
+
+
+def _climate(session: Session) -> tuple[float, ...]:
+    """From the rig's own channels, before the sample could change them."""
+    baseline = session.info.phase(BASELINE)
+    rows = session.signal[: baseline.stop if baseline else 1 + len(session.signal) // 25]
+    columns = ([channel.role == role for channel in session.info.rig.channels] for role in ("temperature", "humidity"))
+    readings = [values[np.isfinite(values)] for values in (rows[:, wanted] for wanted in columns)]
+    return tuple(float(values.mean()) if len(values) else math.nan for values in readings)

@@ -14,19 +14,22 @@ class Split:
     name: str = ""
 
 
-def make_folds(data: TrainingSet, count: int, seed: int) -> tuple[list[Split], bool]:
+def make_folds(data: TrainingSet, count: int, seed: int, largest: float = 1.0) -> tuple[list[Split], bool]:
     """Up to `count` folds with the classes spread evenly, and whether they keep days whole."""
-    units, by_day = independent_units(data, count, seed)
+    units, by_day = independent_units(data, count, seed, largest)
     fold_of = _assign(data, units, count, seed)
     rows = np.arange(len(data))
     return [Split(rows[fold_of != fold], rows[fold_of == fold]) for fold in np.unique(fold_of)], by_day
 
 
-def independent_units(data: TrainingSet, count: int, seed: int) -> tuple[Ints, bool]:
-    """Whole days if every class then stays in each training fold, and otherwise groups."""
+def independent_units(data: TrainingSet, count: int, seed: int, largest: float = 1.0) -> tuple[Ints, bool]:
+    """Days if every class then stays in each training fold and no fold exceeds the share `largest`; else groups."""
     if (data.days >= 0).any():
         units = _joined(data.groups, data.days)
-        if (spread_of_classes(data, _assign(data, units, count, seed))[data.labels] > 1).all():
+        fold_of = _assign(data, units, count, seed)
+        if (spread_of_classes(data, fold_of)[data.labels] > 1).all() and np.bincount(fold_of).max() <= largest * len(
+            data
+        ):
             return units, True
     return codes(data.groups.tolist()), False
 

@@ -1,5 +1,6 @@
 """A flat picture of the samples."""
 
+import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from enose_gui.analysis.methods.learner import fit_method
 from enose_gui.analysis.methods.registry import REDUCTIONS
 from enose_gui.analysis.packing import storable
 from enose_gui.analysis.preparation import prepare
-from enose_gui.analysis.recipe import Recipe
+from enose_gui.analysis.recipe import Method, Recipe
 from enose_gui.analysis.stages import Chain, Linear, Stage
 
 _FOLDS = 5
@@ -31,8 +32,13 @@ class Map:
     axis_name: str
 
 
-def make_map(recipe: Recipe, data: TrainingSet) -> Map:
+def make_map(recipe: Recipe, view: Stage | None, data: TrainingSet) -> Map:
     """The recipe's own reduction, or discriminant axes for a discriminant classifier, or else principal ones."""
+    if view:
+        found = make_map(
+            Recipe("", Method("lda")), None, dataclasses.replace(data, values=view(data.values), sensors=0)
+        )
+        return dataclasses.replace(found, project=Chain((view, found.project)))
     recipe = replace(recipe, preprocessing=replace(recipe.preprocessing, vote=False, pairs=False))
     wants_labels = recipe.reduction.name != "pca" if recipe.reduction else recipe.classifier.name == "lda"
     folds = make_folds(data, _FOLDS, 0)[0] if wants_labels and data.classes > 2 else []

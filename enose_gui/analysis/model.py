@@ -1,6 +1,7 @@
 """A trained recipe."""
 
 import datetime as dt
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,7 @@ from enose_gui.analysis.conformal import highest_confidence, uncalibrated_classe
 from enose_gui.analysis.dataset import Dataset, Row, TrainingSet, training_set
 from enose_gui.analysis.fitting import Fitted, Member, fit
 from enose_gui.analysis.maps import Map, make_map
+from enose_gui.analysis.packing import storable
 from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Experience, Prediction, predictions
 from enose_gui.analysis.recipe import Recipe
 from enose_gui.analysis.scaling import usable_columns
@@ -30,6 +32,15 @@ class Score(msgspec.Struct, frozen=True):
     interval: tuple[float, float]
     method: str
     notes: tuple[str, ...] = ()
+    confounded: bool = False
+    verdict: str = ""
+
+
+class Reference(msgspec.Struct, frozen=True):
+    """The reference sample's response and the baselines when the model was last calibrated."""
+
+    peaks: tuple[float, ...]
+    baseline: tuple[float, ...]
 
 
 class Sample(msgspec.Struct, frozen=True, array_like=True):
@@ -39,6 +50,7 @@ class Sample(msgspec.Struct, frozen=True, array_like=True):
     label: str
     group: str
     day: str
+    baseline: tuple[float | None, ...] = ()
 
 
 class Insights(msgspec.Struct, frozen=True):
@@ -63,6 +75,7 @@ class ModelCard(msgspec.Struct, frozen=True, kw_only=True):
     experience: Experience
     highest_confidence: float
     score: Score | None = None
+    reference: Reference | None = None
     notes: tuple[str, ...] = ()
     created: dt.datetime
     release: str
@@ -70,6 +83,15 @@ class ModelCard(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def session_ids(self) -> set[str]:
         return {sample.id for sample in self.samples}
+
+
+@storable
+@dataclass(frozen=True)
+class Look:
+    """A fit that has seen only this share of the exposure."""
+
+    share: float
+    fitted: Fitted
 
 
 @dataclass(frozen=True)
@@ -82,6 +104,7 @@ class Model:
     fitted: Fitted
     map: Map
     warning: str = ""
+    looks: tuple[Look, ...] = ()
 
     @property
     def simulated(self) -> bool:
@@ -90,7 +113,13 @@ class Model:
     def training_data(self) -> Dataset:
         card = self.card
         rows = [
-            Row(s.id or place, {"label": s.label, "group": s.group, "day": s.day}, s.id, flat=card.experience.flat)
+            Row(
+                s.id or place,
+                {"label": s.label, "group": s.group, "day": s.day},
+                s.id,
+                flat=card.experience.flat,
+                baseline=tuple(math.nan if value is None else value for value in s.baseline),
+            )
             for place, s in enumerate(card.samples)
         ]
         return Dataset(rows, card.features, self.training.values, self.peaks, card.signature)
@@ -103,7 +132,8 @@ class Model:
 
 def train_model(recipe: Recipe, data: Dataset, job: Job, protocol: Protocol | None = None) -> Model:
     training, classes = training_set(data)
-    fitted, members = fit(recipe, training, job)
+    found = fit(recipe, training, job)
+    fitted, members = found.fitted, found.members
     if not len(fitted.needed):
         raise EnoseError("No feature is usable: each is missing or is the same in every sample. Check the sensors.")
     ceiling = highest_confidence(recipe.conformal, fitted.calibrations, len(classes))
@@ -113,7 +143,14 @@ def train_model(recipe: Recipe, data: Dataset, job: Job, protocol: Protocol | No
         features=data.names,
         signature=data.signature,
         protocol=protocol,
-        samples=tuple(map(Sample, [row.id for row in data.rows], *map(data.column, ("label", "group", "day")))),
+        samples=tuple(
+            map(
+                Sample,
+                [row.id for row in data.rows],
+                *map(data.column, ("label", "group", "day")),
+                [row.baseline for row in data.rows],
+            )
+        ),
         insights=_insights(data, members),
         experience=Experience.of(data),
         highest_confidence=ceiling,
@@ -122,7 +159,11 @@ def train_model(recipe: Recipe, data: Dataset, job: Job, protocol: Protocol | No
         release=__version__,
     )
     return Model(
-        card, training, data.peaks, fitted, job.map(partial(make_map, recipe), [training], "Drawing the map")[0]
+        card,
+        training,
+        data.peaks,
+        fitted,
+        job.map(partial(make_map, recipe, found.view), [training], "Drawing the map")[0],
     )
 
 
@@ -131,12 +172,10 @@ def _insights(data: Dataset, members: list[Member]) -> Insights:
         keys = dict.fromkeys(key for table in tables for key in table)
         return {key: sum(table.get(key, 0.0) for table in tables) / len(tables) for key in keys}
 
-    channels = data.signature.channel_names if data.signature else []
-    weighed = [dict(zip(channels, m.importance.tolist(), strict=True)) for m in members if m.importance is not None]
     dropped = Counter(row for m in members for row in set(m.split.train[m.learned.dropped].tolist()))
     offered = Counter(row for m in members for row in set(m.split.train.tolist()))
     return Insights(
-        mean_of(weighed),
+        {},
         {str(data.rows[row].source): count / offered[row] for row, count in sorted(dropped.items())},
         mean_of([m.learned.tried for m in members if m.learned.tried]),
         mean_of([m.learned.chosen for m in members]),
@@ -150,7 +189,11 @@ def _notes(data: Dataset, training: TrainingSet, classes: list[str], ceiling: fl
     if (alone := uncalibrated_classes(training)).size:
         notes.append(f"Confidence is not calibrated for {listed(classes[c] for c in alone)}: only one sample or group.")
     usable = usable_columns(training)
-    if (dropped := np.setdiff1d(np.arange(len(data.names)), usable)).size:
+    ever_there = np.flatnonzero(np.isfinite(data.values).any(axis=0))
+    dead = [name for name in data.rows[0].faults if all(name in row.faults for row in data.rows)]
+    if dead:
+        notes.append(f"Not used, because they never gave readings: {listed(dead)}.")
+    if (dropped := np.setdiff1d(ever_there, usable)).size:
         notes.append(f"Not used, because they are often missing: {listed((data.names[c] for c in dropped), 4)}.")
     if patchy := int(np.isnan(data.values[:, usable]).any(axis=1).sum()):
         notes.append(f"In {counted(patchy, 'sample')}, a dead sensor or a missing value was given the usual value.")

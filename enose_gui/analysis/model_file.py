@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ def save_model(model: Model, path: Path) -> None:
         "training": {f.name: pack(getattr(model.training, f.name), arrays) for f in fields(model.training)},
         "peaks": pack(model.peaks, arrays),
         "probes": pack((probes, model.fitted(model.card.recipe, probes).p_values), arrays),
-        "state": pack((model.fitted, model.map), arrays),
+        "state": pack((model.fitted, model.map, model.looks), arrays),
     }
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         archive.writestr("format.json", json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION}))
@@ -60,6 +61,7 @@ def load_model(path: Path | str, job: Job | None = None) -> Model:
     card = read_card(path)
     with _opened(path) as archive:
 
+        @cache
         def array(number: int) -> NDArray[Any]:
             with archive.open(f"arrays/{number}.npy") as member:
                 return np.lib.format.read_array(member, allow_pickle=False)
@@ -74,17 +76,18 @@ def load_model(path: Path | str, job: Job | None = None) -> Model:
             return np.allclose(fitted(card.recipe, probes).p_values, expected, atol=1e-9, rtol=0)
 
         try:
-            fitted, sample_map = unpack(content["state"], array)
+            fitted, sample_map, looks = unpack(content["state"], array)
             if answers_as_before(fitted):
-                return Model(card, training, peaks, fitted, sample_map)
+                return Model(card, training, peaks, fitted, sample_map, looks=looks)
         except _UNUSABLE:
             pass
-        fitted = fit(card.recipe, training, job or Job())[0]
+        found = fit(card.recipe, training, job or Job())
+        fitted = found.fitted
         warning = (
             f"{path.name} had to be fitted again from its training features, and its answers moved. "
             "Validate it again before you rely on it."
         )
-        sample_map = make_map(card.recipe, training)
+        sample_map = make_map(card.recipe, found.view, training)
         return Model(card, training, peaks, fitted, sample_map, "" if answers_as_before(fitted) else warning)
 
 

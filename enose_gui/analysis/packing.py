@@ -19,8 +19,11 @@ def storable(kind: T) -> T:
 
 def pack(value: Any, arrays: list[NDArray[Any]]) -> Any:
     if isinstance(value, np.ndarray):
-        arrays.append(value)
-        return {"array": len(arrays) - 1}
+        # Members share much, which is then stored once.
+        place = next((place for place, known in enumerate(arrays) if known is value), len(arrays))
+        if place == len(arrays):
+            arrays.append(value)
+        return {"array": place}
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, tuple | list):

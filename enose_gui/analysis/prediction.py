@@ -12,9 +12,11 @@ from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.analysis.dataset import Dataset, Row
 from enose_gui.analysis.fitting import Outcome
+from enose_gui.analysis.novelty import FALSE_ALARMS
 from enose_gui.messages import listed
 
 DEFAULT_SIGNIFICANCE = 0.1
+_BASELINE_SLACK = 0.02
 _SILENT_SHARE = 1 / 3
 Answer = Literal["invalid", "unknown", "several", "single"]
 
@@ -31,7 +33,9 @@ class Prediction:
     confidence: float
     credibility: float
     p_values: dict[str, float]
+    novelty: float
     reason: str
+    drift: str
     in_training: bool
     simulated: bool
     path: Path | None
@@ -43,16 +47,36 @@ def check_significance(significance: float) -> None:
 
 
 class Experience(msgspec.Struct, frozen=True):
-    """What the sensors did in training: which were ever flat, and how faint the faintest class was."""
+    """What the sensors did in training: which were ever flat, the faintest class, and the range of each baseline."""
 
     flat: tuple[str, ...] = ()
     faintest: float = 0.0
+    baselines: tuple[tuple[float, float] | None, ...] = ()
 
     @classmethod
     def of(cls, data: Dataset) -> "Experience":
         labels, strength = np.array(data.column("label")), _strength(data)
         lows = [np.quantile(strength[labels == label], 0.1, method="higher") for label in set(labels)]
-        return cls(tuple(sorted({name.casefold() for row in data.rows for name in row.flat})), float(min(lows)))
+        baselines = np.array([row.baseline for row in data.rows if row.baseline]).T
+        ranges = [
+            (float(min(own)), float(max(own))) if len(own) else None for own in (b[np.isfinite(b)] for b in baselines)
+        ]
+        return cls(
+            tuple(sorted({name.casefold() for row in data.rows for name in row.flat})), float(min(lows)), tuple(ranges)
+        )
+
+    def drift_of(self, row: Row, channels: Sequence[str]) -> str:
+        """A quarter of the sensors well outside their trained range is drift; a single one may be chance."""
+        outside = [
+            name
+            for name, value, known in zip(channels, row.baseline, self.baselines, strict=False)
+            if known and abs(value - (known[0] + known[1]) / 2) > known[1] - known[0] + _BASELINE_SLACK * abs(known[1])
+        ]
+        return (
+            f"the baseline of {listed(outside, 3)} is far outside its trained range"
+            if 4 * len(outside) >= len(channels) > 0
+            else ""
+        )
 
 
 def _strength(data: Dataset) -> Floats:
@@ -70,6 +94,7 @@ def predictions(
     check_significance(significance)
     rankings = outcome.rankings.tolist()
     missing = np.isnan(data.values[:, outcome.needed])
+    channels = data.signature.channel_names if data.signature else []
     silent = _strength(data) < _SILENT_SHARE * experience.faintest
     spelt = {name.casefold(): name for name in classes}
     results = []
@@ -83,8 +108,8 @@ def predictions(
             answer = "invalid"
         elif silent[index]:
             answer, reason = "unknown", "the sensors hardly responded, as with clean air or a missed injection"
-        elif outcome.novel[index]:
-            answer, reason = ("unknown", "it is further from every trained sample than they are from each other")
+        elif outcome.novelty[index] <= FALSE_ALARMS:
+            answer, reason = ("unknown", "it is further from the trained samples than 95% of their kind are")
         results.append(
             Prediction(
                 source=row.source,
@@ -95,7 +120,9 @@ def predictions(
                 confidence=0.0 if answer == "invalid" else 1 - max(p[c] for c in ranking[1:]),
                 credibility=0.0 if answer == "invalid" else p[ranking[0]],
                 p_values=dict(zip(classes, p, strict=True)),
+                novelty=float(outcome.novelty[index]),
                 reason=reason,
+                drift=experience.drift_of(row, channels),
                 in_training=bool(row.id) and row.id in training_ids,
                 simulated=data.simulated,
                 path=row.path,

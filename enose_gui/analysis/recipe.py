@@ -8,22 +8,29 @@ from msgspec.structs import replace
 from enose_drivers.rig import Name, require_unique
 from enose_drivers.toml_files import Settings
 
-DEFAULT_RECIPE = "lda"
-TIME_POINTS = "time-points"
+DEFAULT_RECIPE = AUTO = "auto"
+TIME_POINTS, CURVES = "time-points", "curves"
 Option = bool | int | float | str
 Share = Annotated[float, Meta(gt=0, le=1)]
 
 
 class Features(Settings, frozen=True):
-    """The step that sees one session at a time. No `phases` means all that were recorded."""
+    """The step that sees one session at a time. No `phases` means all that were recorded.
+
+    With `exposure_s`, only that much of the exposure is read, and nothing after it. `masked` sensors are not read.
+    """
 
     names: Annotated[tuple[str, ...], Meta(min_length=1)] = ("maximum", "integral", "moving-average")
     phases: tuple[str, ...] = ()
+    exposure_s: Annotated[float, Meta(gt=0)] | None = None
+    masked: tuple[str, ...] = ()
     signal: Literal["response", "level", "reading"] = "response"
     steady_state_s: tuple[float, float] = (45.0, 57.0)
     points: Annotated[int, Meta(ge=2, le=2000)] = 50
 
     def __post_init__(self) -> None:
+        if self.exposure_s and self.phases != ("exposure",):
+            raise ValueError('exposure_s needs phases = ["exposure"]')
         require_unique("feature", self.names)
         if not 0 <= self.steady_state_s[0] < self.steady_state_s[1]:
             raise ValueError("steady_state_s must be a start and a later end, in seconds of the exposure")

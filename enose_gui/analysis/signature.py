@@ -1,9 +1,8 @@
 """What must be the same for sessions to share a model."""
 
-from collections.abc import Sequence
-
 import msgspec
 
+from enose_gui.analysis.recipe import Features
 from enose_gui.messages import listed
 from enose_gui.protocol import BASELINE
 from enose_gui.response.convert import level_unit
@@ -19,17 +18,17 @@ class Signature(msgspec.Struct, frozen=True):
     simulated: bool
 
     @classmethod
-    def of(cls, info: SessionInfo, phases_read: Sequence[str]) -> "Signature":
+    def of(cls, info: SessionInfo, features: Features) -> "Signature":
         planned: list[tuple[str, float | None]]
         if info.protocol:
             planned = [(phase.name, phase.duration_s) for phase in info.protocol.phases if phase.recorded]
         else:
             planned = [(span.name, None) for span in spans_read(info)]
-        wanted = {name.casefold() for name in phases_read}
+        wanted = {name.casefold() for name in features.phases}
         return cls(
             tuple((channel.name, level_unit(channel)) for channel in info.rig.gas_channels),
             tuple(
-                (name.casefold(), seconds)
+                (name.casefold(), min(seconds, features.exposure_s or seconds) if seconds else None)
                 for name, seconds in planned
                 if name.casefold() != BASELINE and (not wanted or name.casefold() in wanted)
             ),

@@ -27,7 +27,7 @@ def log_sum_exp(values: Floats, axis: int = -1) -> Floats:
 
 
 def squared_distances(rows: Floats, others: Floats) -> Floats:
-    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum("ij,ij->i", others, others)
+    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum("ij,ij->i", others, others, dtype=np.float64)
     return np.maximum(squares - 2 * rows @ others.T, 0)
 
 

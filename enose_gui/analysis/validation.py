@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from enose_drivers.device import Floats
+from enose_gui.analysis.audit import Audit
 from enose_gui.analysis.dataset import Dataset, Ints, codes, training_set
 from enose_gui.analysis.fitting import held_out_outcomes
 from enose_gui.analysis.intervals import accuracy_interval
@@ -34,6 +35,7 @@ class Validation:
     method: str
     notes: list[str]
     seconds: float
+    audit: Audit | None = None
 
     @cached_property
     def correct(self) -> Ints:

@@ -52,6 +52,7 @@ def split_options(command: F) -> F:
 @click.argument("source", type=PATH)
 @recipe_option
 @split_options
+@click.option("--audit/--no-audit", default=True, help="Look for confounds too.")
 @json_option
 def evaluate(source: Path, recipe: str | None, as_json: bool, **split: Any) -> None:
     """Score a recipe on held-out samples of a study or a feature table."""
@@ -71,9 +72,10 @@ def evaluate(source: Path, recipe: str | None, as_json: bool, **split: Any) -> N
         tables.sets_in_words(result),
         f"{len(result.data.names)} features: {listed(result.data.names, 4)}.",
         *result.notes,
+        *([result.audit.verdict] if result.audit else []),
     ]
     click.echo("\n".join(lines))
-    for table in (tables.per_class([result]), tables.per_gas([result])):
+    for table in (tables.audit(result.audit), tables.per_class([result]), tables.per_gas([result])):
         if table.rows:
             click.echo()
             print_table(table.header, table.rows)
@@ -91,19 +93,44 @@ def compare(source: Path, recipes: tuple[str, ...], as_json: bool, **split: Any)
     from enose_gui.workflows import training
 
     chosen = [training.load_recipe(name, source) for name in dict.fromkeys(recipes)]
-    results = [training.evaluate(source, recipe, job=terminal_job(), **split) for recipe in chosen]
+    results = [
+        training.evaluate(source, recipe, audit=recipe is chosen[0], job=terminal_job(), **split) for recipe in chosen
+    ]
     tell_left_out(results[0].data.left_out)
     if as_json:
         print_json(
             [_as_json(r) | {"p_against_leader": p} for r, p in zip(results, margin_p_values(results), strict=True)]
         )
         return
-    table = tables.comparison(results)
+    table, verdict = tables.comparison(results), [results[0].audit.verdict] if results[0].audit else []
     print_table(table.header, table.rows)
-    click.echo("\n".join([*[SIMULATED] * results[0].data.simulated, table.caption, *results[0].notes]))
+    click.echo("\n".join([*[SIMULATED] * results[0].data.simulated, table.caption, *results[0].notes, *verdict]))
+
+
+@click.command()
+@click.argument("source", type=PATH)
+@recipe_option
+@json_option
+def audit(source: Path, recipe: str | None, as_json: bool) -> None:
+    """Look for reasons why an accuracy may not be about the smell."""
+    import msgspec
+
+    from enose_gui.analysis.recipe import DEFAULT_RECIPE
+    from enose_gui.report import tables
+    from enose_gui.workflows import training
+
+    found = training.audit(source, recipe or DEFAULT_RECIPE, job=terminal_job())
+    if as_json:
+        print_json(msgspec.to_builtins(found))
+    else:
+        table = tables.audit(found)
+        print_table(table.header, table.rows)
+        click.echo(found.verdict)
 
 
 def _as_json(result: "Validation") -> dict[str, Any]:
+    import msgspec
+
     fields = "accuracy interval balanced_accuracy chance coverage set_size significance reliability per_class per_gas"
     return {name: getattr(result, name) for name in (*fields.split(), "method", "notes", "classes", "seconds")} | {
         "recipe": result.recipe.name,
@@ -111,6 +138,7 @@ def _as_json(result: "Validation") -> dict[str, Any]:
         "confusion": result.confusion.tolist(),
         "features": result.data.names,
         "left_out": result.data.left_out,
+        "audit": msgspec.to_builtins(result.audit),
     }
 
 
@@ -118,20 +146,26 @@ def _as_json(result: "Validation") -> dict[str, Any]:
 @click.argument("source", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
 @recipe_option
+@click.option("--thorough", is_flag=True, help="As the window does: also validate, audit and train early answers.")
 @json_option
-def train(source: Path, output: Path, recipe: str | None, as_json: bool) -> None:
+def train(source: Path, output: Path, recipe: str | None, thorough: bool, as_json: bool) -> None:
     """Train a model on a study or a feature table."""
     from msgspec.structs import asdict
 
     from enose_gui.analysis.model_file import save_model
     from enose_gui.analysis.recipe import DEFAULT_RECIPE
+    from enose_gui.report.tables import choice_in_words
     from enose_gui.workflows import training
+    from enose_gui.workflows.summaries import describe_model
 
     chosen, job = training.load_recipe(recipe or DEFAULT_RECIPE, source), terminal_job()
     training.check_model_target(output)
     data = training.training_data(source, chosen, job)
     model = training.train_on(data, chosen, job)
     save_model(model, output)
+    if thorough:
+        model = training.with_extras(training.with_score(model, training.evaluate(source, chosen, job=job)), job)
+        save_model(model, output)
     tell_left_out(data.left_out)
     card = model.card
     if as_json:
@@ -142,8 +176,13 @@ def train(source: Path, output: Path, recipe: str | None, as_json: bool) -> None
             | asdict(card.insights)
         )
     else:
-        done = f"Trained {chosen.name} on {len(data)} samples of {len(card.classes)} classes. Saved {output}."
-        click.echo("\n".join([*[SIMULATED] * model.simulated, done, *card.notes]))
+        lines = [
+            *[SIMULATED] * model.simulated,
+            describe_model(card),
+            choice_in_words(card.insights),
+            f"Saved {output}.",
+        ]
+        click.echo("\n".join(filter(None, lines)))
 
 
 @click.command()
@@ -160,8 +199,8 @@ def classify(model: Path, source: Path, significance: float, as_json: bool, **la
     job = terminal_job()
     loaded = load_model(model, job)
     result = classifying.classify(loaded, source, significance, layout=layout_from(layout), job=job)
-    if loaded.warning:
-        tell(loaded.warning)
+    for warning in filter(None, (loaded.warning, result.warning)):
+        tell(warning)
     tell_left_out(result.data.left_out)
     if as_json:
         print_json(list(map(vars, result.predictions)))
@@ -186,14 +225,14 @@ def classify(model: Path, source: Path, significance: float, as_json: bool, **la
 @click.argument("source", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
 def update(model: Path, source: Path, output: Path) -> None:
-    """Add newly labelled samples to a model."""
+    """Recalibrate a model with the new labelled or reference samples of SOURCE."""
     from enose_gui.analysis.model_file import load_model, save_model
-    from enose_gui.workflows import classifying, training
+    from enose_gui.workflows import recalibrating, training
 
     training.check_model_target(output)
-    updated = classifying.add_to_model(load_model(model), source, job=terminal_job())
+    updated, what = recalibrating.recalibrate(load_model(model), source, job=terminal_job())
     save_model(updated, output)
-    click.echo(f"The model now has {len(updated.card.samples)} samples. Saved {output}.")
+    click.echo(f"{what} Saved {output}.")
 
 
-COMMANDS = (evaluate, compare, train, classify, update)
+COMMANDS = (evaluate, compare, audit, train, classify, update)

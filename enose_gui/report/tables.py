@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from enose_gui.analysis.audit import Audit, Check
 from enose_gui.analysis.comparison import margin_p_values
 from enose_gui.analysis.model import Insights
 from enose_gui.analysis.validation import Validation
-from enose_gui.messages import counted
+from enose_gui.messages import counted, listed
 
 
 @dataclass(frozen=True)
@@ -102,3 +103,22 @@ def screened_out(insights: Insights) -> TextTable:
         [(PurePath(source).name, f"{share:.0%} of its fits") for source, share in insights.screened_out.items()],
         "Screening drops untypical sessions from training only. Every session is still tested.",
     )
+
+
+def choice_in_words(insights: Insights, most: int = 3) -> str:
+    ranked = sorted(insights.chosen.items(), key=lambda item: -item[1])
+    return f"It chose {listed((f'{name} ({weight:.0%})' for name, weight in ranked), most)}." if ranked else ""
+
+
+def audit(found: Audit | None) -> TextTable:
+    def remark(check: Check) -> str:
+        if check.p_value is None:
+            return ("CONFOUND: " if check.flagged else "") + check.note
+        return f"{'CONFOUND' if check.flagged else 'within chance'} (p = {check.p_value:.2g})"
+
+    rows = (
+        [(c.name.capitalize(), percent(c.accuracy), percent(c.chance), remark(c)) for c in found.checks]
+        if found
+        else []
+    )
+    return TextTable(("Label told from", "Accuracy", "Chance", "Finding"), rows, found.verdict if found else "")

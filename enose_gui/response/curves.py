@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
-from enose_drivers.device import Floats
-from enose_gui.protocol import BASELINE
+from enose_drivers.device import TIME_TOLERANCE_S, Floats
+from enose_gui.protocol import BASELINE, EXPOSURE
 from enose_gui.response.convert import gas_levels, is_divider, reference
 from enose_gui.session import Session, SessionInfo, Span
 
@@ -26,9 +28,13 @@ class Curves:
     r0: Floats
     divisor: Floats
 
+    @cached_property
+    def extremes(self) -> tuple[Floats, Floats]:
+        return self.response.min(axis=1), self.response.max(axis=1)
+
     @property
     def peaks(self) -> Floats:
-        return np.maximum(self.response.max(axis=1), -self.response.min(axis=1))
+        return np.maximum(-self.extremes[0], self.extremes[1])
 
 
 def spans_read(info: SessionInfo, phases: Sequence[str] = ()) -> list[Span]:
@@ -58,6 +64,18 @@ def why_not_whole(info: SessionInfo, phases: Sequence[str] = ()) -> str:
     if sum(span.stop - span.start for span in spans_read(info, phases)) < MIN_ROWS:
         return f"it has fewer than {MIN_ROWS} rows"
     return ""
+
+
+def first_of_exposure(session: Session, seconds: float) -> Session:
+    """The session as if its exposure had ended after `seconds`, with nothing recorded after it."""
+    info, span = session.info, session.info.phase(EXPOSURE)
+    if span is None or info.rate_hz is None:
+        return session
+    stop = int(np.searchsorted(session.time, session.time[span.start] + seconds - TIME_TOLERANCE_S))
+    if stop >= span.stop:
+        return session
+    phases = (*(s for s in info.phases if s.stop <= span.start), Span(span.name, span.start, stop))
+    return Session(replace(info, samples=stop, phases=phases), session.time[:stop], session.signal[:stop])
 
 
 def response_curves(session: Session, phases: Sequence[str] = ()) -> Curves:

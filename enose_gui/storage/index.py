@@ -25,7 +25,7 @@ _READ_HERE_UP_TO = 25  # files: quicker than waking a worker process
 _last_scanned: dict[Path, Index] = {}
 
 
-def scan(folder: Path, job: Job) -> dict[Path, SessionInfo | str]:
+def scan(folder: Path, job: Job) -> dict[Path, tuple[Stamp, SessionInfo] | str]:
     """Each session file's description, or the reason why it cannot be read."""
     stamps = {}
     for item in os.scandir(folder):
@@ -41,11 +41,12 @@ def scan(folder: Path, job: Job) -> dict[Path, SessionInfo | str]:
         if len(changed) > _READ_HERE_UP_TO
         else map(_info_or_reason, changed)
     )
-    found: dict[Path, SessionInfo | str] = {folder / name: info for name, (_, info) in index.items()}
+    found: dict[Path, tuple[Stamp, SessionInfo] | str] = {folder / name: item for name, item in index.items()}
     for path, info in zip(changed, read, strict=True):
-        found[path] = info
-        if not isinstance(info, str):
-            index[path.name] = (stamps[path.name], info)
+        if isinstance(info, str):
+            found[path] = info
+        else:
+            found[path] = index[path.name] = (stamps[path.name], info)
     if len(changed) > _READ_HERE_UP_TO:
         with suppress(EnoseError, OSError):
             write_bytes(_index_path(folder), msgspec.json.encode(index))

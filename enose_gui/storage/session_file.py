@@ -81,7 +81,7 @@ def _store(image: io.BytesIO, path: Path) -> None:
 def _opened(path: Path) -> Iterator[h5py.File]:
     try:
         # No lock: files never change in place, and locks fail on some network drives.
-        with h5py.File(path, "r", locking=False) as file:
+        with h5py.File(path, "r", locking=False, rdcc_nbytes=0) as file:
             if file.attrs.get("format") != FORMAT:
                 raise EnoseError(f"{path.name} is an HDF5 file, but not an E-nose session.")
             if file.attrs["format_version"] > FORMAT_VERSION:

@@ -23,6 +23,7 @@ T = TypeVar("T", bound=Settings)
 class Entry:
     path: Path
     info: SessionInfo
+    stamp: tuple[int, ...] = ()  # changes whenever the file does
 
     @property
     def source(self) -> str:
@@ -87,7 +88,7 @@ class Study:
         if not self.folder.is_dir():
             raise EnoseError(f"There is no study folder {self.folder}.")
         found = index.scan(self.folder, job or Job())
-        entries = [Entry(path, info) for path, info in found.items() if not isinstance(info, str)]
+        entries = [Entry(path, item[1], item[0]) for path, item in found.items() if not isinstance(item, str)]
         entries.sort(key=_chronological)
         return Listing(entries, {path: info for path, info in found.items() if isinstance(info, str)})
 

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from enose_drivers.errors import EnoseError
 from enose_gui.acquisition import messages
 from enose_gui.analysis.dataset import Dataset, from_table
+from enose_gui.analysis.drift import drift_warning
 from enose_gui.analysis.extraction import extract, extract_one, why_not_training
 from enose_gui.analysis.model import Model, train_model
 from enose_gui.analysis.model_file import load_model
@@ -30,6 +32,10 @@ class Classification:
 
     predictions: list[Prediction]
     data: Dataset
+
+    @property
+    def warning(self) -> str:
+        return drift_warning(self.data.column("day"), self.predictions)
 
 
 def classify(
@@ -70,7 +76,8 @@ def add_to_model(model: Model, source: Source, *, job: Job | None = None) -> Mod
         values=np.vstack([kept.values, fresh.values]),
         peaks=np.vstack([kept.peaks, fresh.peaks]),
     )
-    return train_model(model.card.recipe, both, job, model.card.protocol)
+    updated = train_model(model.card.recipe, both, job, model.card.protocol)
+    return replace(updated, card=msgspec.structs.replace(updated.card, reference=model.card.reference))
 
 
 def protocol_for(model: Model, source: messages.Source, otherwise: Protocol) -> Protocol:
@@ -85,7 +92,7 @@ def protocol_for(model: Model, source: messages.Source, otherwise: Protocol) -> 
 
 def check_fits(model: Model, info: SessionInfo, subject: str) -> Signature:
     signature = _session_signature(model)
-    if difference := signature.difference(Signature.of(info, model.card.recipe.features.phases), "the model"):
+    if difference := signature.difference(Signature.of(info, model.card.recipe.features), "the model"):
         raise EnoseError(f"The model cannot classify {subject}: {difference}.")
     return signature
 

@@ -59,7 +59,7 @@ def simulate(
     if order == "blocked":
         labels = [name for name in names for _ in range(per_class)]
     else:
-        labels = [names[index] for _ in range(per_class) for index in rng.permutation(count)]
+        labels = rng.permutation(names * per_class).tolist()
     days = min(len(labels), max(FEWEST_DAYS, math.ceil(len(labels) / SESSIONS_A_DAY)))
     tasks = [(day - days, chunk.tolist()) for day, chunk in enumerate(np.array_split(labels, days))]
     # Simulating into one study twice must not give twins, which would leak across folds.

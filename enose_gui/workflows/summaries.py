@@ -2,6 +2,7 @@
 
 from msgspec.structs import asdict
 
+from enose_gui.analysis.drift import NO_PROMISE
 from enose_gui.analysis.model import ModelCard
 from enose_gui.analysis.prediction import Prediction
 from enose_gui.messages import counted, listed
@@ -51,6 +52,8 @@ def explanation(prediction: Prediction) -> str:
     lines = [meaning[prediction.answer]]
     if prediction.answer == "single" and prediction.credibility < 0.05:
         lines.append("It is not a typical one, though.")
+    if prediction.drift:
+        lines.append(f"The sensors have drifted: {prediction.drift}. {NO_PROMISE}")
     if prediction.in_training:
         lines.append("This session was in the training set, so the answer is no test of the model.")
     if prediction.simulated:
@@ -62,5 +65,6 @@ def describe_model(card: ModelCard) -> str:
     score = "Its accuracy has not been measured."
     if card.score:
         score = "Accuracy {:.1%} (95% interval {:.0%} to {:.0%}).".format(card.score.accuracy, *card.score.interval)
+        score += f" {card.score.verdict}" * card.score.confounded
     trained = f"Trained on {counted(len(card.samples), 'sample')} of {listed(card.classes)}."
     return " ".join([trained, score, *card.notes])

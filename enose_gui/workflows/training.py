@@ -10,9 +10,12 @@ import msgspec
 from enose_drivers.errors import EnoseError
 from enose_drivers.toml_files import to_toml
 from enose_gui import catalogue
+from enose_gui.analysis.audit import Audit, run_audit
 from enose_gui.analysis.dataset import Dataset, from_table
+from enose_gui.analysis.early import with_looks
 from enose_gui.analysis.extraction import for_training
 from enose_gui.analysis.features import check_features
+from enose_gui.analysis.importance import sensor_importance
 from enose_gui.analysis.model import Model, Score, train_model
 from enose_gui.analysis.model_file import SUFFIX as MODEL_SUFFIX
 from enose_gui.analysis.model_file import read_card, save_model
@@ -22,6 +25,7 @@ from enose_gui.analysis.schemes import Kind, Scheme
 from enose_gui.analysis.validation import Validation, validate
 from enose_gui.formats.feature_table import read_feature_table
 from enose_gui.jobs import Job
+from enose_gui.protocol import EXPOSURE, Protocol
 from enose_gui.session import now
 from enose_gui.storage.atomic import write_bytes
 from enose_gui.storage.session_file import SUFFIX, read_info
@@ -91,11 +95,22 @@ def evaluate(
     split_by: str = "",
     test: tuple[str, str] | None = None,
     significance: float = DEFAULT_SIGNIFICANCE,
+    audit: bool = True,
     job: Job | None = None,
 ) -> Validation:
     """Cross-validate, or hold out each value of `split_by`, or test on the rows where `test` = (column, value)."""
     job, recipe, scheme = job or Job(), load_recipe(recipe, source), Scheme(split_by, test, split)
-    return validate(recipe, training_data(source, recipe, job, scheme.column), scheme, job, significance)
+    result = validate(recipe, training_data(source, recipe, job, scheme.column), scheme, job, significance)
+    return audited(result, scheme, job) if audit else result
+
+
+def audited(result: Validation, scheme: Scheme, job: Job) -> Validation:
+    return replace(result, audit=run_audit(result.recipe, result.data, scheme, job, result.accuracy))
+
+
+def audit(source: Source, recipe: RecipeChoice = DEFAULT_RECIPE, *, job: Job | None = None) -> Audit:
+    job, recipe = job or Job(), load_recipe(recipe, source)
+    return run_audit(recipe, training_data(source, recipe, job), Scheme(), job)
 
 
 def train(source: Source, recipe: RecipeChoice = DEFAULT_RECIPE, *, job: Job | None = None) -> Model:
@@ -105,12 +120,38 @@ def train(source: Source, recipe: RecipeChoice = DEFAULT_RECIPE, *, job: Job | N
 
 def train_on(data: Dataset, recipe: Recipe, job: Job) -> Model:
     newest = data.rows[-1].path if data.rows else None
-    return train_model(recipe, data, job, read_info(newest).protocol if newest else None)
+    protocol, limit_s = read_info(newest).protocol if newest else None, recipe.features.exposure_s
+    if protocol and limit_s and any(p.name.casefold() == EXPOSURE and p.duration_s > limit_s for p in protocol.phases):
+        protocol = protocol.with_durations({EXPOSURE: limit_s})
+    return train_model(recipe, data, job, protocol)
 
 
 def with_score(model: Model, validation: Validation) -> Model:
     score = Score(validation.accuracy, validation.interval, validation.method, tuple(validation.notes))
+    if found := validation.audit:
+        score = msgspec.structs.replace(score, confounded=found.confounded, verdict=found.verdict)
     return replace(model, card=msgspec.structs.replace(model.card, score=score))
+
+
+def with_extras(model: Model, job: Job) -> Model:
+    """Adds the sensors' importance and the early answers, which a model can be used without."""
+    (importance,) = job.map(sensor_importance, [model], "Weighing sensors")
+    insights = msgspec.structs.replace(model.card.insights, importance=importance)
+    return with_looks(replace(model, card=msgspec.structs.replace(model.card, insights=insights)), job)
+
+
+def for_shorter_exposure(model: Model, share: float) -> tuple[Recipe, Protocol]:
+    """A recipe that reads only that share of the exposure, so that old and new sessions train together."""
+    recipe, protocol = model.card.recipe, model.card.protocol
+    exposure = next((p for p in protocol.phases if p.name.casefold() == EXPOSURE), None) if protocol else None
+    if not (protocol and exposure):
+        raise EnoseError(
+            "These sessions were not measured with a protocol that has an exposure, so none can be shortened."
+        )
+    seconds = float(max(1, round(share * min(exposure.duration_s, recipe.features.exposure_s or exposure.duration_s))))
+    features = msgspec.structs.replace(recipe.features, phases=(EXPOSURE,), exposure_s=seconds)
+    shorter = msgspec.structs.replace(protocol.with_durations({EXPOSURE: seconds}), name=f"{seconds:g} s of exposure")
+    return msgspec.structs.replace(recipe, name=f"first-{seconds:g}-s", features=features), shorter
 
 
 def check_model_target(path: Path) -> None:

@@ -8,7 +8,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from enose_gui.analysis.discriminant import Scatter
 from enose_gui.analysis.methods import freezing
-from enose_gui.analysis.methods.discriminant import ShrunkLDA
+from enose_gui.analysis.methods.classifiers import AutoClassifier, ShrunkLDA
 
 
 def problem(classes, rows=90, columns=8):
@@ -54,6 +54,6 @@ def test_a_frozen_forest_has_scikit_learns_votes(depth):
     np.testing.assert_allclose(freezing.forest(forest).stages[0](new) / 20, forest.predict_proba(new))
 
 
-@parametrize_with_checks([ShrunkLDA()])
+@parametrize_with_checks([ShrunkLDA(), AutoClassifier()])
 def test_estimators_pass_scikit_learns_checks(estimator, check):
     check(estimator)

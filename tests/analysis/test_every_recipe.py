@@ -14,7 +14,7 @@ from enose_gui.analysis.recipe import Conformal, Method, Recipe
 from enose_gui.analysis.schemes import Scheme
 from enose_gui.analysis.validation import validate
 from enose_gui.workflows.simulating import simulate_mixtures
-from enose_gui.workflows.training import training_data
+from enose_gui.workflows.training import training_data, with_extras
 from helpers import fill_study, make_session, smell, write_table
 
 
@@ -130,7 +130,7 @@ def test_the_model_says_what_it_swept_screened_and_leans_on(study):
         odd = study.add(make_session(signal * (1 + (number == 29)), "AB"[number % 2]))
     insights = api.train(study, small("dtw-extra-trees-sweep")).card.insights
     assert insights.screened_out[str(odd)] == 1 and list(insights.tried) == ["n_estimators = 3", "n_estimators = 8"]
-    importance = api.train(study, "lda").card.insights.importance
+    importance = with_extras(api.train(study, "lda"), api.Job()).card.insights.importance
     assert max(importance, key=importance.get) == "S3"
 
 

@@ -12,7 +12,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from enose_gui.analysis.dataset import TrainingSet
 from enose_gui.analysis.dtw import dtw_distances
 from enose_gui.analysis.features import describe
-from enose_gui.analysis.methods.discriminant import Mahalanobis
+from enose_gui.analysis.methods.classifiers import Mahalanobis
 from enose_gui.analysis.methods.learner import fit_method
 from enose_gui.analysis.methods.reductions import FisherLDA, KernelDiscriminant, PCAThenLDA, ScatterDifference, SharePCA
 from enose_gui.analysis.methods.registry import CLASSIFIERS

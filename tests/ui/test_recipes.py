@@ -2,6 +2,7 @@ from PySide6.QtCore import Qt
 
 from enose_gui import api
 from enose_gui.ui.train.recipe_editor import RecipeEditor
+from helpers import short_protocol
 
 
 def test_a_recipe_is_made_in_the_editor_compared_and_used_by_name(user, simulated):
@@ -42,3 +43,22 @@ def test_one_click_confirms_a_label_and_adds_it_to_the_model(user, simulated):
     user.click(page.confirm_and_add)
     user.settle()
     assert len(page.models.model.card.samples) == 37 and page.models.box.count() == 2
+
+
+def test_the_audit_trade_offs_drift_and_early_answers_in_the_window(user, study):
+    api.simulate(study, 2, 8, "blocked", protocol=short_protocol())
+    user.open(study)
+    page = user.train()
+    assert "Without absolute sensor levels" in page.results.verdict.text()
+    page.results.tabs.setCurrentWidget(page.trade_offs)
+    user.click(page.trade_offs.work_out)
+    user.settle()
+    assert [point.x for point in page.trade_offs.found.by_sensors] == [1, 2, 4, 8, 16]
+    sessions = user.go("Sessions")
+    sessions.plots.setCurrentIndex(1)
+    user.settle()
+    assert len(sessions.drift.baselines.items) == 16 and "reference" in sessions.drift.words.text()
+    classify = user.go("Classify")
+    user.click(classify.measure_button)
+    user.finish_cycle()
+    assert [glimpse.share for glimpse in classify.early.glimpses] == [0.25, 0.5, 0.75] and classify.prediction

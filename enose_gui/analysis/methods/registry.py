@@ -44,8 +44,9 @@ REDUCTIONS = {
     "kda-difference": Entry(f"{_OWN}.reductions.ScatterDifference", defaults={"c": 10, "d": 5}, axis_name="KD"),
 }
 CLASSIFIERS = {
-    "lda": Entry(f"{_OWN}.discriminant.ShrunkLDA"),
-    "mahalanobis": Entry(f"{_OWN}.discriminant.Mahalanobis"),
+    "auto": Entry(f"{_OWN}.classifiers.AutoClassifier"),
+    "lda": Entry(f"{_OWN}.classifiers.ShrunkLDA"),
+    "mahalanobis": Entry(f"{_OWN}.classifiers.Mahalanobis"),
     "svm": Entry("sklearn.svm.SVC", freezing.support_vector_machine, {"kernel": "rbf", "C": 1.0, "gamma": "scale"}),
     "neural-network": Entry(
         "sklearn.neural_network.MLPClassifier",

@@ -26,6 +26,7 @@ class PValueBars(Painted):
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumSize(200, 100)
+        self.significance = DEFAULT_SIGNIFICANCE
         self._bars: list[tuple[int, str, float]] = []
 
     def show_values(self, p_values: dict[str, float]) -> None:
@@ -47,10 +48,10 @@ class PValueBars(Painted):
             )
             painter.fillRect(QRectF(left, top + 5, max(1.0, p * reach), _BAR - 10), QColor(series_colour(index)))
             painter.drawText(QRectF(0, top, self.width(), _BAR), middle | Qt.AlignmentFlag.AlignRight, f"{p:.3f}")
-        x, bottom = left + DEFAULT_SIGNIFICANCE * reach, len(bars) * _BAR
+        x, bottom = left + self.significance * reach, len(bars) * _BAR
         painter.setPen(QPen(QColor(theme.colours().muted), 1, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(x, 0), QPointF(x, bottom + 14))
-        painter.drawText(QPointF(x + 5, bottom + 14), f"{DEFAULT_SIGNIFICANCE:g}: ruled out below this")
+        painter.drawText(QPointF(x + 5, bottom + 14), f"{self.significance:.2g}: ruled out below this")
 
 
 class AnswerBox(QFrame):

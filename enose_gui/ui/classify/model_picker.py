@@ -20,7 +20,8 @@ class ModelPicker(QWidget):
         super().__init__()
         self._workspace = workspace
         self.model: Model | None = None
-        self.box = combo(on_pick=self._load, width=26)
+        self._loaded: Path | None = None
+        self.box = combo(on_pick=self._load, width=20)
         self.box.setAccessibleName("Model")
         self.setLayout(row(label("Model", "muted"), self.box, button("Open…", self.choose_file)))
         workspace.opened.connect(self.show_models)
@@ -40,7 +41,9 @@ class ModelPicker(QWidget):
         self._load()
 
     def _load(self) -> None:
-        self.model, path = None, self.path
+        path = self.path
+        if path != self._loaded:  # a newer copy of the same file replaces the model without a pause
+            self.model, self._loaded = None, path
         self._workspace.tasks.cancel("model")
         if path:
             self._workspace.tasks.run(lambda job: load_model(path, job), self._take, topic="model", isolated=True)

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from enose_gui.analysis.drift import drift_warning
+from enose_gui.analysis.early import with_looks
 from enose_gui.analysis.model import Model
 from enose_gui.analysis.prediction import Prediction
 from enose_gui.jobs import Job
 from enose_gui.session import Details
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.classify.answer import AnswerBox, Evidence
+from enose_gui.ui.classify.early import EarlyView
 from enose_gui.ui.classify.model_picker import ModelPicker
 from enose_gui.ui.widgets import files
 from enose_gui.ui.widgets.basics import STRETCH, button, card, column, combo, empty_state, holder, label, refill, row
@@ -20,6 +23,7 @@ from enose_gui.ui.widgets.source_bar import RECORDINGS, SourceBar
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows import classifying
 from enose_gui.workflows.editing import edit_sessions
+from enose_gui.workflows.recalibrating import recalibrate
 from enose_gui.workflows.summaries import describe_model, headline
 from enose_gui.workflows.training import save_in_study
 
@@ -34,7 +38,12 @@ class ClassifyPage(QWidget):
         self._shown: tuple[Model, classifying.Classification] | None = None
         self.prediction: Prediction | None = None
         self._measuring = False
+        self._model_path: Path | None = None
+        self._answered: dict[object, tuple[str, Prediction]] = {}
         self.models, self.source_bar = ModelPicker(workspace), SourceBar(workspace, bench, labelled=False)
+        self.recalibrate_button = button(
+            "Recalibrate", self._recalibrate, tip="With the study's newly labelled and reference sessions"
+        )
         self._about = label(kind="muted", wrap=True)
         self.measure_button = button(f"Measure and classify ({START_KEY})", self.start, "primary")
         self.sessions = combo(width=30)
@@ -56,6 +65,7 @@ class ClassifyPage(QWidget):
                 STRETCH,
             )
         )
+        self.early = EarlyView(bench)
         self._body = QStackedWidget()
         to_train = button("Go to Train", partial(workspace.page_wanted.emit, "Train"))
         for view in (
@@ -66,7 +76,7 @@ class ClassifyPage(QWidget):
                 button("Open a model…", self.models.choose_file),
             ),
             empty_state("Ready for a sample", "Press Measure and classify, or pick a saved session or a file."),
-            card(column(STRETCH, PhasePanel(bench), STRETCH), margin=30),
+            card(column(PhasePanel(bench), (self.early, 1), spacing=20), margin=24),
             holder(column(self.rows, self.answer, (self._evidence, 1), self._confirm_part)),
         ):
             self._body.addWidget(view)
@@ -79,7 +89,11 @@ class ClassifyPage(QWidget):
             self.file_button,
         )
         self.setLayout(
-            column(row(self.source_bar, STRETCH, self.models), card(column(actions, self._about)), (self._body, 1))
+            column(
+                row(self.source_bar, STRETCH, self.models, self.recalibrate_button),
+                card(column(actions, self._about)),
+                (self._body, 1),
+            )
         )
         self.models.changed.connect(self._take_model)
         workspace.listed.connect(self._show_sessions)
@@ -94,6 +108,7 @@ class ClassifyPage(QWidget):
                 protocol = classifying.protocol_for(model, bench.source, bench.protocol)
                 sample = self.source_bar.sample.currentData()
                 bench.start(Details(), protocol=protocol, sample=sample, on_saved=partial(self.classify, model=model))
+                self.early.follow(model, bench.source.rig)
                 self._measuring, self._shown, self.prediction = True, None, None
                 self._show_state()
 
@@ -110,6 +125,27 @@ class ClassifyPage(QWidget):
                 finally_=self._show_state,
             )
 
+    def _recalibrate(self) -> None:
+        workspace, study, model = self._workspace, self._workspace.study, self.models.model
+
+        def work(job: Job) -> tuple[Path, str]:
+            assert model
+            updated, what = recalibrate(model, study, job=job)
+            return save_in_study(with_looks(updated, job), study), what
+
+        def done(result: tuple[Path, str]) -> None:
+            workspace.models_changed.emit(result[0])
+            workspace.tell(f"{result[1]} The earlier model is kept.", "good", "drift")
+
+        workspace.tasks.run(work, done, title="Recalibrating", isolated=True)
+
+    def _watch_for_drift(self, result: classifying.Classification) -> None:
+        """Over the answers that this model has given today."""
+        pairs = zip(result.data.column("day"), result.predictions, strict=True)
+        self._answered |= {prediction.source: (day, prediction) for day, prediction in pairs}
+        warning = drift_warning(*zip(*self._answered.values(), strict=True))
+        self._workspace.tell(warning if len(self._answered) > 1 else "", "warn", "drift", Recalibrate=self._recalibrate)
+
     def _choose_file(self) -> None:
         if path := files.choose_file(self, "Classify a file", RECORDINGS):
             self.classify(path)
@@ -120,6 +156,7 @@ class ClassifyPage(QWidget):
         if len(predictions) > 1:
             self.rows.show_rows(("Row", "Its label", "Answer"), [(p.source, p.truth, headline(p)) for p in predictions])
         self._show_row(0)
+        self._watch_for_drift(result[1])
         self._show_state()
 
     def _show_row(self, index: int) -> None:
@@ -142,7 +179,11 @@ class ClassifyPage(QWidget):
             def work(job: Job) -> Path | None:
                 change = edit_sessions(study, [path], label=text)
                 workspace.tasks.later(partial(workspace.after_change, change))
-                return save_in_study(classifying.add_to_model(model, path, job=job), study) if add else None
+                return (
+                    save_in_study(with_looks(classifying.add_to_model(model, path, job=job), job), study)
+                    if add
+                    else None
+                )
 
             def done(saved: Path | None) -> None:
                 if saved:
@@ -159,7 +200,9 @@ class ClassifyPage(QWidget):
         self._about.setVisible(model is not None)
         if model:
             self._evidence.show_model(model)
-        self._shown = self.prediction = None
+        if self.models.path != self._model_path:  # the same file comes again when its validation ends
+            self._model_path, self._answered = self.models.path, {}
+            self._shown = self.prediction = None
         self._show_state()
 
     def _show_sessions(self) -> None:
@@ -173,6 +216,7 @@ class ClassifyPage(QWidget):
         self.measure_button.setEnabled(ready and bench.source is not None and not bench.busy)
         self.classify_button.setEnabled(ready and self.sessions.count() > 0)
         self.file_button.setEnabled(ready)
+        self.recalibrate_button.setEnabled(ready)
         if self._shown:
             self._body.setCurrentIndex(_ANSWER)
         elif not self._workspace.tasks.is_running(TOPIC):

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QSplitter,
     QStackedWidget,
     QTableView,
+    QTabWidget,
     QWidget,
 )
 
@@ -21,6 +22,7 @@ from enose_gui.jobs import Job
 from enose_gui.labels import Spellings
 from enose_gui.messages import counted
 from enose_gui.ui.bench import Bench
+from enose_gui.ui.sessions.drift import DriftView
 from enose_gui.ui.sessions.editor import DetailsEditor
 from enose_gui.ui.sessions.importing import Importer
 from enose_gui.ui.sessions.table import SessionTable
@@ -69,7 +71,10 @@ class SessionsPage(QWidget):
         )
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         split.addWidget(self.view)
-        split.addWidget(card(column(self.curves)))
+        self.drift, self.plots = DriftView(workspace), QTabWidget(documentMode=True)
+        self.plots.addTab(card(column(self.curves), margin=8), "Curves")
+        self.plots.addTab(card(column(self.drift), margin=8), "Drift")
+        split.addWidget(self.plots)
         split.setSizes([1000, 1000])
         side = card(column(self.editor))
         side.setFixedWidth(290)

@@ -5,15 +5,19 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from enose_gui import catalogue
 from enose_gui.analysis.dataset import Dataset
+from enose_gui.analysis.early import TradeOffs, trade_offs
 from enose_gui.analysis.model import Model
 from enose_gui.analysis.model_file import save_model
+from enose_gui.analysis.recipe import AUTO, Recipe
 from enose_gui.analysis.schemes import CannotValidate, Scheme
 from enose_gui.analysis.validation import Validation, validate
 from enose_gui.jobs import Job
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.train.options import TrainingOptions
 from enose_gui.ui.train.results import Results
+from enose_gui.ui.train.trade_offs import TradeOffsTab
 from enose_gui.ui.widgets.basics import button, card, column, empty_state, row
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows import training
@@ -24,8 +28,11 @@ TOPIC = "train"
 class TrainPage(QWidget):
     def __init__(self, workspace: Workspace, bench: Bench) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.options, self.results = TrainingOptions(workspace), Results(workspace.tasks)
+        self._workspace, self._bench = workspace, bench
+        self._model: Model | None = None
+        self._trained_on: tuple[training.Source, Scheme] = ((), Scheme())
+        self.trade_offs = TradeOffsTab(self._work_out_trade_offs, self._shorten)
+        self.options, self.results = TrainingOptions(workspace), Results(workspace.tasks, self.trade_offs)
         self.train_button = button("Train", self.train, "primary")
         self._to_classify = button("Go to Classify", partial(workspace.page_wanted.emit, "Classify"))
         self._body = QStackedWidget()
@@ -51,7 +58,8 @@ class TrainPage(QWidget):
     def train(self) -> None:
         workspace, tasks = self._workspace, self._workspace.tasks
         study, source, recipes = workspace.study, self.options.chosen_source(), self.options.chosen_recipes()
-        split = self.options.split.currentData()
+        scheme = Scheme(kind=self.options.split.currentData())
+        self._trained_on = (source, scheme)
 
         def work(job: Job) -> list[Validation] | str:
             data = training.training_data(source, recipes[0], job)
@@ -60,14 +68,22 @@ class TrainPage(QWidget):
             tasks.later(partial(self._show_model, model, data))
             tasks.later(partial(workspace.models_changed.emit, path))
             try:
-                validations = [validate(recipes[0], data, Scheme(kind=split), job)]
+                # The score waits for its audit, so that a confounded one is never seen bare.
+                validations = [training.audited(validate(recipes[0], data, scheme, job), scheme, job)]
             except CannotValidate as error:
                 return str(error)
-            save_model(training.with_score(model, validations[0]), path)
-            tasks.later(partial(workspace.models_changed.emit, path))
+            tasks.later(partial(self.results.show_validations, list(validations)))
+            for finish in (
+                partial(training.with_score, validation=validations[0]),
+                partial(training.with_extras, job=job),
+            ):
+                model = finish(model)
+                save_model(model, path)
+                tasks.later(partial(workspace.models_changed.emit, path))
+            tasks.later(partial(self.results.show_insights, model))
             for rival in recipes[1:]:
+                validations.append(training.evaluate(source, rival, split=scheme.kind, audit=False, job=job))
                 tasks.later(partial(self.results.show_validations, list(validations)))
-                validations.append(training.evaluate(source, rival, split=split, job=job))
             return validations
 
         workspace.tell("", topic="error")
@@ -75,9 +91,35 @@ class TrainPage(QWidget):
         tasks.run(work, self._show_outcome, title="Training", topic=TOPIC, isolated=True, finally_=self._after_cancel)
 
     def _show_model(self, model: Model, data: Dataset) -> None:
+        self._model = model
         self.results.show_model(model, data)
+        self.trade_offs.show_trade_offs(None)
+        self.trade_offs.work_out.setEnabled(model.card.signature is not None)
         self._body.setCurrentIndex(1)
         self._to_classify.setEnabled(True)
+
+    def _work_out_trade_offs(self) -> None:
+        source, scheme = self._trained_on
+
+        def work(job: Job) -> TradeOffs:
+            recipe = catalogue.load(Recipe, AUTO)
+            return trade_offs(recipe, training.training_data(source, recipe, job), scheme, job)
+
+        self._workspace.tasks.run(
+            work, self.trade_offs.show_trade_offs, title="Validating", topic="trade-offs", isolated=True
+        )
+
+    def _shorten(self, share: float) -> None:
+        assert self._model
+        with self._workspace.reporting():
+            recipe, protocol = training.for_shorter_exposure(self._model, share)
+            self.options.show_recipes(training.keep_recipe(self._workspace.study, recipe))
+            self._bench.use_protocol(protocol)
+            self._workspace.tell(
+                f"The study's protocol now has {protocol.name}. The recipe {recipe.name} reads only that much, "
+                "so old and new sessions train together. Press Train.",
+                topic="import",
+            )
 
     def _show_outcome(self, outcome: list[Validation] | str) -> None:
         if isinstance(outcome, str):

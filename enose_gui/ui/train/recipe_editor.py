@@ -144,7 +144,7 @@ class RecipeEditor(SettingsDialog[Recipe]):
             "seed": self._base.seed,
             "features": {
                 "names": self.features.keys(ticked=True),
-                "phases": self._base.features.phases,
+                **{name: getattr(self._base.features, name) for name in ("phases", "exposure_s", "masked")},
                 "signal": self.signal.currentData(),
                 "steady_state_s": self._window(),
                 "points": self.points.value(),

@@ -1,12 +1,14 @@
 """What training found."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from enose_gui.analysis.audit import Audit
 from enose_gui.analysis.dataset import Dataset
 from enose_gui.analysis.model import Model
 from enose_gui.analysis.validation import Validation
@@ -21,12 +23,13 @@ from enose_gui.ui.widgets.sample_map import SampleMap
 
 
 class Results(QWidget):
-    def __init__(self, tasks: Tasks) -> None:
+    def __init__(self, tasks: Tasks, trade_offs: QWidget) -> None:
         super().__init__()
         self._model: Model | None = None
         self._data: Dataset | None = None
         self.validation: Validation | None = None
         self.accuracy, self.summary, self.notes = label(kind="figure"), label(wrap=True), label(wrap=True)
+        self.verdict = label(wrap=True)
         set_tone(self.notes, "warn")
         self.confusion, self.map = ConfusionMatrix(), SampleMap()
         self.curves = SessionCurves(tasks, "Click a cell or a point to see those curves")
@@ -43,11 +46,14 @@ class Results(QWidget):
         )
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(card(column((pictures, 5), (self.curves, 4))), "Overview")
+        self.audit = CaptionedTable()
+        self.tabs.addTab(card(column(self.audit)), "Audit")
         self.tabs.addTab(self.comparison, "Comparison")
         self.tabs.addTab(self.conformal, "Confidence")
         self.tabs.addTab(self._details, "Sensors, choices and left out")
+        self.tabs.addTab(trade_offs, "Less time, fewer sensors")
         self.tabs.currentChanged.connect(lambda _: self._when_shown({}))
-        headline = row(self.accuracy, (column(self.summary, self.notes, spacing=2), 1), spacing=16)
+        headline = row(self.accuracy, (column(self.summary, self.verdict, self.notes, spacing=2), 1), spacing=16)
         self.setLayout(column(card(headline), (self.tabs, 1)))
         self.confusion.cell_clicked.connect(self._show_cell)
         self.map.point_clicked.connect(lambda row: self._show_rows([row]))
@@ -56,6 +62,7 @@ class Results(QWidget):
         self._model, self._data, self.validation = model, data, None
         card = model.card
         self.accuracy.setText("…")
+        self._show_audit(None)
         self.summary.setText(
             f"The model is saved and ready, from {counted(len(data), 'sample')}. Measuring its accuracy…"
         )
@@ -84,7 +91,9 @@ class Results(QWidget):
         """The first is of the model's own recipe."""
         own = self.validation = validations[0]
         self.accuracy.setText(f"{own.accuracy:.1%}")
-        self.summary.setText(tables.score_in_words(own))
+        assert self._model
+        self.summary.setText(f"{tables.score_in_words(own)} {tables.choice_in_words(self._model.card.insights, 1)}")
+        self._show_audit(own.audit)
         self._show_notes(own.notes)
         self.confusion.show_counts(own.classes, own.confusion)
         self._when_shown(
@@ -92,6 +101,21 @@ class Results(QWidget):
                 self.comparison: partial(self.comparison.show_validations, validations),
                 self.conformal: partial(self.conformal.show_validations, validations),
             }
+        )
+
+    def show_insights(self, model: Model) -> None:
+        assert self._data
+        self._model = model
+        self._when_shown({self._details: partial(self._show_insights, model, self._data)})
+
+    def _show_audit(self, audit: Audit | None) -> None:
+        tone = "bad" if audit and audit.confounded else ""
+        self.verdict.setText(audit.verdict if audit else "")
+        self.verdict.setVisible(audit is not None)
+        set_tone(self.verdict, tone)
+        set_tone(self.accuracy, tone)
+        self.audit.show_table(
+            replace(tables.audit(audit), caption="How well the label can be told from things that are not the smell.")
         )
 
     def _when_shown(self, fills: dict[QWidget, Callable[[], None]]) -> None:

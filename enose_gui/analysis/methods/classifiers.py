@@ -1,4 +1,4 @@
-"""Gaussian classifiers that survive singular scatter, as scikit-learn estimators."""
+"""E-nose's own classifiers, as scikit-learn estimators."""
 
 from typing import Any, Self
 
@@ -8,8 +8,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from enose_drivers.device import Floats
-from enose_gui.analysis.dataset import Ints
+from enose_gui.analysis.auto.fitting import fit_auto
+from enose_gui.analysis.auto.stages import Blend
+from enose_gui.analysis.conformal import calibration_splits
+from enose_gui.analysis.dataset import Ints, TrainingSet
 from enose_gui.analysis.discriminant import Scatter, best_shrinkage
+from enose_gui.analysis.recipe import AUTO, Method, Recipe
 from enose_gui.analysis.stages import Chain, Distances, Linear, Stage, log_sum_exp
 
 
@@ -70,3 +74,14 @@ class Mahalanobis(StagedClassifier):
             factors.append(np.linalg.cholesky(np.linalg.inv(covariance)))
         axes = scatter.axes * whiten
         return Chain((Linear(axes, -scatter.centre @ axes), Distances(means, np.array(factors))))
+
+
+class AutoClassifier(StagedClassifier):
+    """The `auto` recipe's blend for a plain matrix of features."""
+
+    def _learn(self, values: Floats, labels: Ints) -> Stage:
+        data = TrainingSet(values, labels, np.arange(len(labels)), np.full(len(labels), -1), int(labels.max()) + 1)
+        recipe = Recipe(AUTO, Method(AUTO))
+        found = fit_auto(recipe, data, calibration_splits(recipe.conformal, data, 0))
+        even = np.ones(len(found.predictors))
+        return Chain((found.front.stage, Blend(tuple(found.predictors), even, even / len(even))))
