@@ -9,6 +9,7 @@ from enose_gui.storage.session_file import read_session
 from enose_gui.storage.study import Study
 from enose_gui.workflows.classifying import add_to_model, classify
 from enose_gui.workflows.editing import edit_sessions, undo
+from enose_gui.workflows.exporting import export_features, export_predictions, export_sessions, features
 from enose_gui.workflows.importing import find_recordings, import_recordings
 from enose_gui.workflows.measuring import measure
 from enose_gui.workflows.recalibrating import recalibrate
@@ -27,6 +28,10 @@ __all__ = [
     "classify",
     "edit_sessions",
     "evaluate",
+    "export_features",
+    "export_predictions",
+    "export_sessions",
+    "features",
     "find_recordings",
     "import_recordings",
     "list_sessions",

@@ -80,6 +80,7 @@ class SessionInfo(msgspec.Struct, frozen=True, kw_only=True):
     started: dt.datetime | None = None
     day: dt.date | None = None
     source: str = ""
+    source_part: str = ""  # the worksheet or cycle, where a file holds several
     source_digest: str = ""
     rig: Rig
     protocol: Protocol | None = None
@@ -92,6 +93,11 @@ class SessionInfo(msgspec.Struct, frozen=True, kw_only=True):
     quality: tuple[Finding, ...] = ()
     details: Details = Details()
     history: tuple[Edit, ...] = ()
+
+    @property
+    def quality_level(self) -> str:
+        """The worst finding's level, or "" if it was never checked."""
+        return next((level for level in ("fail", "warn", "pass") if any(f.level == level for f in self.quality)), "")
 
     def phase(self, name: str) -> Span | None:
         return next((span for span in self.phases if span.name.casefold() == name.casefold()), None)

@@ -104,7 +104,7 @@ def _line_rig(heard: Heard, options: dict[str, Any]) -> Rig:
             role = "temperature"
         if role is None and field == heard.fields[0] and len(steps) > 2 and (steps == 1).all():
             role = "index"
-        kept: ChannelRole = "other" if role == "time" or role == "index" else role or "gas"
+        kept: ChannelRole = role if role == "temperature" or role == "humidity" else "other" if role else "gas"
         unnamed = f"S{sum(channel.role == 'gas' for channel in channels) + 1}" if kept == "gas" else f"field {field}"
         channels.append(Channel(unnamed if name.isdigit() else name, unit, kept, input=field))
     if not channels:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-ColumnRole = Literal["gas", "time", "index", "temperature", "humidity", "other"]
+ColumnRole = Literal["gas", "time", "index", "temperature", "humidity", "label", "phase", "cycle", "other"]
 TimeUnit = Literal["s", "ms", "us", "min", "h"]
 
 SECONDS: dict[TimeUnit, float] = {"s": 1, "ms": 1e-3, "us": 1e-6, "min": 60, "h": 3600}
@@ -20,8 +20,11 @@ _ROLE_OF_NAME: dict[ColumnRole, str] = {
     "index": r"index|idx|id|n|nr|#|row|count|counter|seq|sample|samples|sample_(no|number|index|id)|unnamed.*",
     "temperature": r"(.*_)?(temp|temperature?|temperatura|温度)\d*(_.*)?|t_(°?c|degc)",
     "humidity": r"(.*_)?(%?rh|hum|humid|humidity|humedad|feuchte|湿度)\d*(_.*)?",
+    "label": r"(.*_)?(label|class|target)|sample_name|substance|odou?r",
+    "phase": r"phase|stage|step|state|flag",
+    "cycle": r"(cycle|run|trial|measurement)(_(no|number|id))?",
     "other": r"(.*_)?(label|class|target|flag|phase|state|status|pressure|altitude|flow|pump|valve|battery)(_.*)?"
-    r"|step|stage|mode|cycle|run|group|day|batch|fold|concentration",
+    r"|mode|group|day|batch|fold|concentration",
 }
 
 

@@ -26,9 +26,10 @@ def margin_p_values(validations: Sequence[Validation]) -> list[float | None]:
     pairs = len(validations) * (len(validations) - 1) / 2
     found: list[float | None] = []
     for other in validations:
-        theirs = {p.source: right for p, right in zip(other.predictions, other.correct, strict=True)}
+        theirs = {(p.source, p.path): right for p, right in zip(other.predictions, other.correct, strict=True)}
         gains = [
-            right - theirs.get(p.source, right) for p, right in zip(leader.predictions, leader.correct, strict=True)
+            right - theirs.get((p.source, p.path), right)
+            for p, right in zip(leader.predictions, leader.correct, strict=True)
         ]
         found.append(
             None if other is leader else min(1.0, pairs * sign_flip_p(np.bincount(leader.groups, gains) * 1.0))

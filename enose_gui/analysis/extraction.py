@@ -40,7 +40,7 @@ def for_training(entries: Sequence[Entry], settings: Features, job: Job) -> Data
     for entry in entries:
         copy = "it is a copy of another session" if entry.info.id in usable else ""
         if reason := why_not_training(entry.info, settings.phases) or copy:
-            left_out[entry.source] = reason
+            left_out[entry.address] = reason
         else:
             usable[entry.info.id] = entry
     counts = Counter(Signature.of(entry.info, settings) for entry in usable.values())
@@ -60,7 +60,7 @@ def extract(entries: Sequence[Entry], settings: Features, signature: Signature, 
     check_features(settings)
     difference = cache(lambda other: signature.difference(other, owner))
     differences = [difference(Signature.of(entry.info, settings)) for entry in entries]
-    left_out = {entry.source: why for entry, why in zip(entries, differences, strict=True) if why}
+    left_out = {entry.address: why for entry, why in zip(entries, differences, strict=True) if why}
     fitting = [entry for entry, why in zip(entries, differences, strict=True) if not why]
     wanted = feature_cache.key_for(settings, signature.channel_names)
     keys = {
@@ -77,15 +77,16 @@ def extract(entries: Sequence[Entry], settings: Features, signature: Signature, 
     described = []
     for entry in fitting:
         if isinstance(result := known[keys[entry.path]], str):
-            left_out[entry.source] = result.rstrip(".")
+            left_out[entry.address] = result.rstrip(".")
         else:
             described.append((entry, result))
     return replace(_dataset(described, settings, signature), left_out=left_out)
 
 
-def extract_one(path: Path, session: Session, settings: Features, signature: Signature) -> Dataset:
-    description = describe(_in_order(session, signature), settings)
-    return _dataset([(Entry(path, session.info), description)], settings, signature)
+def extract_read(path: Path, sessions: Sequence[Session], settings: Features, signature: Signature) -> Dataset:
+    """For recordings that are in no study."""
+    described = [(Entry(path, s.info), describe(_in_order(s, signature), settings)) for s in sessions]
+    return _dataset(described, settings, signature)
 
 
 def _describe_file(settings: Features, signature: Signature, path: Path) -> Description | str:

@@ -128,7 +128,7 @@ def _fit_auto(recipe: Recipe, data: TrainingSet) -> Fit:
         Calibration.of(s, data.labels[split.test]) for s, split in zip(found.held_out, splits, strict=True)
     )
     views = [view.plain for view in found.front.views if view.ranks]
-    novelty = fit_novelty(replace(data, values=found.front.values), views, splits)
+    novelty = fit_novelty(replace(data, values=found.front.values), views, splits, found.predictors)
     fitted = Fitted(found.front.stage, tuple(found.predictors), calibrations, novelty, fit_scale(data, "none").columns)
     parts = zip(found.predictors, calibrations, splits, strict=True)
     return Fit(fitted, [Member(Learned(p, chosen=found.weights), c, split) for p, c, split in parts], found.best_view)

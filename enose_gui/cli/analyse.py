@@ -194,12 +194,15 @@ def train(source: Path, output: Path, recipe: str | None, thorough: bool, as_jso
 def classify(model: Path, source: Path, significance: float, as_json: bool, **layout: Any) -> None:
     """Name the samples of a study, a session, a recording or a feature table."""
     from enose_gui.analysis.model_file import load_model
+    from enose_gui.storage.study import Study
     from enose_gui.workflows import classifying
+    from enose_gui.workflows.staleness import why_out_of_date
 
     job = terminal_job()
     loaded = load_model(model, job)
     result = classifying.classify(loaded, source, significance, layout=layout_from(layout), job=job)
-    for warning in filter(None, (loaded.warning, result.warning)):
+    stale = why_out_of_date(loaded.card, Study(source).listing(job)) if source.is_dir() else ""
+    for warning in filter(None, (loaded.warning, stale, result.warning)):
         tell(warning)
     tell_left_out(result.data.left_out)
     if as_json:

@@ -21,10 +21,20 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def layout_options(command: F) -> F:
     options = (
-        click.option("--columns", help="A role for each column: gas, time, index, temperature, humidity or other."),
+        click.option(
+            "--columns",
+            help="A role for each column: gas, time, index, temperature, humidity, label, phase, cycle or other.",
+        ),
         click.option("--transposed", is_flag=True, default=None, help="The sensors are in rows."),
         click.option("--rate", "rate_hz", type=float, help="Rows a second, for files without time."),
         click.option("--time-unit", help="The time column's unit: s, ms, us, min or h."),
+        click.option("--unit", help="The unit of the gas readings."),
+        click.option(
+            "--decimal", type=click.Choice([".", ","]), help="The decimal mark, where a file reads both ways."
+        ),
+        click.option("--cycles", help="Where a log splits: auto, none, label, or a number of rows."),
+        click.option("--label-from", help="auto, folder, name, column, worksheet or none."),
+        click.option("--layout", "layout_file", type=PATH, help="A layout file, such as a study's layout.toml."),
         click.option("--exposure-start", type=int, help="The exposure's first row, from 0."),
         click.option("--exposure-end", type=int, help="The first row after the exposure."),
     )
@@ -34,13 +44,18 @@ def layout_options(command: F) -> F:
 
 
 def layout_from(options: dict[str, Any]) -> "Layout":
-    from enose_drivers.toml_files import validated
+    import msgspec
+
+    from enose_drivers.toml_files import read_toml, validated
     from enose_gui.formats.layout import Layout
 
     given = {name: value for name, value in options.items() if value is not None}
     if "columns" in given:
         given["columns"] = given["columns"].replace(",", " ").casefold().split()
-    return validated(given, Layout, "An option")
+    if given.get("cycles", "").isdigit():
+        given["cycles"] = int(given["cycles"])
+    from_file = msgspec.to_builtins(read_toml(given.pop("layout_file"), Layout)) if "layout_file" in given else {}
+    return validated(from_file | given, Layout, "An option")
 
 
 def pair(text: str, option: str, form: str) -> tuple[str, str]:

@@ -1,6 +1,7 @@
-"""The self-check."""
+"""The commands that take results out, and the self-check."""
 
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -39,4 +40,45 @@ def doctor(study: Path | None, rig: str | None, test_outputs: bool, output: Path
         raise click.ClickException(f"{failed[0].name}: {failed[0].text}")
 
 
-COMMANDS = (doctor,)
+@click.command()
+@click.argument("source", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, help="A folder for sessions; else a .csv or .xlsx file.")
+@click.option(
+    "--what", type=click.Choice(["sessions", "features", "predictions"]), help="Default: by the other options."
+)
+@click.option("--format", "kind", type=click.Choice(["csv", "xlsx"]), default="csv", help="Of exported sessions.")
+@click.option("--recipe", default="lda", show_default=True, help="Whose features.")
+@click.option("--model", type=PATH, help="Whose predictions.")
+@json_option
+def export(
+    source: Path,
+    output: Path,
+    what: str | None,
+    kind: Literal["csv", "xlsx"],
+    recipe: str,
+    model: Path | None,
+    as_json: bool,
+) -> None:
+    """Write sessions, features or predictions as CSV or Excel."""
+    from enose_gui.workflows import classifying, exporting
+
+    what = what or (
+        "predictions" if model else "features" if output.suffix.lower() in exporting.TABLE_SUFFIXES else "sessions"
+    )
+    if output.resolve() == source.resolve():
+        raise click.UsageError("The output must not be the source itself.")
+    if what == "sessions":
+        output = exporting.export_sessions(source, output, kind, job=terminal_job())
+    elif what == "features":
+        exporting.export_features(source, output, recipe, job=terminal_job())
+    elif model:
+        exporting.export_predictions(classifying.classify(model, source, job=terminal_job()).predictions, output)
+    else:
+        raise click.UsageError("Predictions need a --model.")
+    if as_json:
+        print_json({"path": output.resolve(), "what": what})
+    else:
+        click.echo(f"Exported the {what}: {output}")
+
+
+COMMANDS = (export, doctor)

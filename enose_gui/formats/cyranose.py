@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from enose_drivers.errors import EnoseError
 from enose_drivers.rig import Channel
 from enose_gui.formats.dates import parse_moments
+from enose_gui.formats.found import Found
 from enose_gui.formats.imported import imported_session
 from enose_gui.formats.layout import Layout
 from enose_gui.formats.table import Table
-from enose_gui.formats.time_column import seconds_from
+from enose_gui.formats.time_column import checked_times, seconds_from
 from enose_gui.protocol import BASELINE, CLEAN, EXPOSURE
 from enose_gui.session import Session, Span
 
@@ -28,8 +29,12 @@ def recognises(path: Path, lines: list[str]) -> bool:
     return banner or any(re.search(r"flag\W+s1\W+s2\W.*\Ws32\b", line, re.IGNORECASE) for line in lines[:10])
 
 
-def read(path: Path, lines: list[str], layout: Layout) -> Session:
-    table = Table(path, lines, key="flag")
+def read(path: Path, lines: list[str], layout: Layout) -> list[Found]:
+    return [Found(_session(path, lines, layout))]
+
+
+def _session(path: Path, lines: list[str], layout: Layout) -> Session:
+    table = Table(path, lines, key="flag", decimal=layout.decimal, is_log=True)
     time, flag = table.find("time"), table.find("flag")
     if time is None or flag is None:
         raise EnoseError(f"{path.name} is not a whole PCnose+ file: it lacks the Time or the Flag column.")
@@ -43,7 +48,7 @@ def read(path: Path, lines: list[str], layout: Layout) -> Session:
         "Cyranose 320",
         [_channel(table.names[column]) for column in columns],
         np.column_stack([table.numbers(column) for column in columns]),
-        seconds_from(table, time, "s")[0],
+        checked_times(table, time, seconds_from(table, time, "s")[0]),
         phases,
         _start(" ".join(table.title)),
     )

@@ -7,12 +7,50 @@ from pathlib import Path
 import numpy as np
 
 from enose_drivers.errors import EnoseError
+from enose_drivers.roles import role_by_name
 from enose_gui.formats.dates import parse_days
-from enose_gui.formats.table import Table
+from enose_gui.formats.table import MAX_COLUMNS, Table
+from enose_gui.formats.text import read_lines
 from enose_gui.labels import normal_name
 from enose_gui.tabular import FeatureTable
 
 METADATA = ("label", "group", "day", "id", "index", "fold", "batch")
+_LIBSVM = re.compile(r"\s*[^\s:,]+(\s+\d+:[-+.\deE]+){2,}\s*(#|$)")
+
+
+def is_libsvm(lines: list[str]) -> bool:
+    return bool(_LIBSVM.match(next((line for line in lines[:20] if line.strip()), "")))
+
+
+def _read_libsvm(path: Path, lines: list[str]) -> FeatureTable:
+    """Rows of "class index:value ...". What follows a semicolon in the class, such as a concentration, is metadata."""
+    heads, rows = [], []
+    for number, line in enumerate(lines, 1):
+        if cells := line.partition("#")[0].split():
+            try:
+                rows.append({int(index): float(value) for index, value in (cell.split(":") for cell in cells[1:])})
+            except ValueError:
+                raise EnoseError(f"{path.name}, line {number}: a LIBSVM row holds only pairs such as 3:0.25.") from None
+            heads.append(cells[0].partition(";"))
+    indices = sorted({index for row in rows for index in row})
+    if len(indices) > MAX_COLUMNS:
+        raise EnoseError(f"{path.name} has more than {MAX_COLUMNS} features, the limit.")
+    values = np.array([[row.get(index, 0.0) for index in indices] for row in rows])
+    metadata = {"label": [head[0] for head in heads], "level": [head[2] for head in heads]}
+    return FeatureTable(tuple(f"f{index}" for index in indices), values, metadata)
+
+
+def one_hot_columns(table: Table) -> list[int]:
+    """The last columns, if the table has no label and in each row exactly one of them is 1 and the rest 0."""
+    columns, total = list[int](), np.zeros(len(table))
+    for column in range(len(table.names) - 1, 0, -1) if table.has_header and table.find("label") is None else ():
+        if not table.is_numeric(column) or not np.isin(values := table.numbers(column), (0, 1)).all():
+            break
+        columns.insert(0, column)
+        total += values
+        if len(columns) > 1 and (total == 1).all():
+            return [] if any(role_by_name(table.names[c]) for c in columns) else columns
+    return []
 
 
 def _days(cells: list[str]) -> list[str]:
@@ -23,12 +61,18 @@ def _days(cells: list[str]) -> list[str]:
 
 
 def read_feature_table(path: Path, also_metadata: Collection[str] = ()) -> FeatureTable:
-    table = Table(path, key="label")
+    lines = read_lines(path, "label")
+    if is_libsvm(lines):
+        return _read_libsvm(path, lines)
+    table = Table(path, lines, key="label")
     if not table.has_header:
         raise EnoseError(f"{path.name} has no header row. A feature table needs one, with a column named 'label'.")
     reserved = {*METADATA, *map(normal_name, also_metadata)}
-    features, metadata = {}, {}
-    for column, heading in enumerate(table.names):
+    features, metadata, one_hot = {}, {}, one_hot_columns(table)
+    if one_hot:
+        chosen = np.argmax([table.numbers(column) for column in one_hot], axis=0)
+        metadata["label"] = [table.names[one_hot[place]] for place in chosen]
+    for column, heading in enumerate(table.names[: one_hot[0] if one_hot else None]):
         name = normal_name(heading)
         if name in reserved and name in metadata:
             raise EnoseError(f"{path.name} has two columns named '{heading}'.")

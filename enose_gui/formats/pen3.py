@@ -10,6 +10,7 @@ from enose_drivers.errors import EnoseError
 from enose_drivers.rig import Channel
 from enose_gui.formats import numbers
 from enose_gui.formats.dates import parse_moments
+from enose_gui.formats.found import Found
 from enose_gui.formats.imported import imported_session
 from enose_gui.formats.layout import Layout
 from enose_gui.formats.table import Table
@@ -23,7 +24,11 @@ def recognises(path: Path, lines: list[str]) -> bool:
     return path.suffix.lower() == ".nos" or any(line.strip().casefold() == "[fileinfo]" for line in lines[:5])
 
 
-def read(path: Path, lines: list[str], layout: Layout) -> Session:
+def read(path: Path, lines: list[str], layout: Layout) -> list[Found]:
+    return [Found(_session(path, lines, layout))]
+
+
+def _session(path: Path, lines: list[str], layout: Layout) -> Session:
     sections: dict[str, list[str]] = {}
     current: list[str] = []
     data_lines = []  # blank outside [Data], so that messages give the file's own line numbers

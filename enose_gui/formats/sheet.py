@@ -18,6 +18,7 @@ from enose_gui.session import Details
 _YES = {"yes", "y", "true", "1", "x", "ja", "wahr", "oui", "vrai", "si", "sí"}
 _NO = {"no", "n", "false", "0", "nein", "falsch", "non", "faux"}
 _NUMBERS = ("rate_hz", "exposure_start", "exposure_end", "temperature_c", "humidity_pct")
+_LAYOUT = ("columns", "transposed", "rate_hz", "time_unit", "exposure_start", "exposure_end", "cycles", "label_from")
 _DETAILS = ("label", "group", "notes", "operator", "temperature_c", "humidity_pct")
 
 
@@ -27,6 +28,7 @@ class SheetRow:
     details: Details = field(default_factory=Details)
     layout: Layout = field(default_factory=Layout)
     day: dt.date | None = None
+    listed: bool = True  # in a sheet, so its folder is not its label
 
 
 def is_sheet(path: Path) -> bool:
@@ -63,12 +65,12 @@ def _row(sheet: Path, cells: dict[str, Any], line: int) -> SheetRow:
         raise EnoseError(f"{where} names no file.")
     path = sheet.parent / cells.pop("file").replace("\\", "/")
     day = cells.pop("day", None)
-    layout = {name: cells.pop(name) for name in Layout.__struct_fields__ if name in cells}
+    layout = {name: cells.pop(name) for name in _LAYOUT if name in cells}
     for name, value in layout.items():
         if name == "columns":
             layout[name] = value.casefold().split()
-        elif name == "time_unit":
-            layout[name] = value.casefold()
+        elif name in ("time_unit", "cycles", "label_from"):
+            layout[name] = int(value) if value.isdigit() else value.casefold()
         elif name == "transposed" and value.casefold() in _YES | _NO:
             layout[name] = value.casefold() in _YES
         elif name.startswith("exposure") and value.is_integer():

@@ -15,10 +15,13 @@ from enose_drivers.errors import EnoseError
 from enose_gui.formats import numbers
 from enose_gui.formats.numbers import DecimalMark
 from enose_gui.formats.text import read_lines
+from enose_gui.formats.writing import unguarded
 from enose_gui.labels import normal_name
 
 MAX_COLUMNS = 100_000
 _SPACES = " "
+_BANNER = re.compile(r"[#*=~-]{3}")
+_MOST_GARBLED = 0.03
 _SUMMARY_ROWS = ("total", "totals", "sum", "mean", "average")
 _SAMPLE_LINES = 40
 _MOST_TITLE_LINES = 200
@@ -26,17 +29,28 @@ _UNIT = re.compile(r"[\[(].*[\])]|[mk]?(s|v|ohms?|Ω)|sec|min|°?c|%(rh)?|pp[mb]
 
 
 class Table:
-    """`names` is empty strings where there is no header. `key` is a name that marks the header row."""
+    """`names` is empty strings where there is no header. `key` is a name that marks the header row.
+
+    In a log, the odd garbled line is skipped. `markers` holds those, and marker lines, with the row that follows.
+    """
 
     def __init__(
-        self, path: Path, lines: Sequence[str] | None = None, key: str = "", decimal: DecimalMark | None = None
+        self,
+        path: Path,
+        lines: Sequence[str] | None = None,
+        key: str = "",
+        decimal: DecimalMark | None = None,
+        is_log: bool = False,
     ) -> None:
         self.path = path
-        lines = read_lines(path) if lines is None else lines
+        lines = read_lines(path, key) if lines is None else lines
+        self._is_log = is_log
+        self._markers: list[tuple[int, str]] = []
         numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip(' \t,;|"`\x1a\0')]
         if not numbered:
             raise EnoseError(f"{path.name} is empty.")
         sample = [line for _, line in numbered[len(numbered) // 2 :][:_SAMPLE_LINES]]
+        sample = [line for line in sample if not line.startswith("#")] or sample
         self.separator = _separator(sample)
         if len(self._split(sample[0])) > MAX_COLUMNS:
             raise EnoseError(f"{path.name} has more than {MAX_COLUMNS} columns, the limit.")
@@ -45,12 +59,13 @@ class Table:
         header, units, first = _find_header(top, body, key)
         self.title = [line for _, line in numbered[: first if header is None else header]]
         self._numbered = numbered[first:]
+        self._opening_markers = [(0, line) for line in self.title if header is None and line.startswith("#")][-1:]
         self._given_decimal = decimal
         self.has_header = header is not None
         usual_width = Counter(map(_used_width, body)).most_common(1)[0][0]
         width = usual_width if header is None else max(_used_width(top[header]), usual_width)
         self._header_width = 0 if header is None else len(top[header])
-        self.names = _fit([] if header is None else top[header], width)
+        self.names = _fit([] if header is None else [top[header][0].removeprefix("# "), *top[header][1:]], width)
         self.units = [unit.strip("[]()-") for unit in _fit([] if units is None else top[units], width)]
         if not self._numbered:
             raise EnoseError(f"{path.name} has a header but no rows.")
@@ -65,12 +80,16 @@ class Table:
     def __len__(self) -> int:
         return len(self._rows if self._matrix is None else self._matrix)
 
+    @property
+    def markers(self) -> list[tuple[int, str]]:
+        return self._opening_markers + self._markers if self._matrix is None and self._rows and self._markers else []
+
     def find(self, name: str) -> int | None:
         wanted = normal_name(name)
         return next((column for column, own in enumerate(self.names) if normal_name(own) == wanted), None)
 
     def texts(self, column: int) -> list[str]:
-        return [cell.strip() for cell in self._columns[column]]
+        return [unguarded(cell.strip()) for cell in self._columns[column]]
 
     def line_of(self, row: int) -> int:
         return self._rows[row][0]
@@ -128,7 +147,7 @@ class Table:
         if mark is None and "," in doubtful and self.separator != ";":
             raise EnoseError(
                 f"{self.path.name}: the comma in '{doubtful}' could mark decimals or thousands. "
-                "Save the file without thousands separators and with decimal points."
+                "Save the file with decimal points, or on import say which: --decimal."
             )
         return mark or ("," if "," in doubtful else ".")
 
@@ -151,14 +170,28 @@ class Table:
 
     @cached_property
     def _rows(self) -> list[tuple[int, list[str]]]:
-        width, rows = len(self.names), []
-        for index, cells in self._records([line for _, line in self._numbered]):
-            line = self._numbered[index - 1][0]
-            if len(cells) > width and _used_width(cells) > width:
+        width, rows = len(self.names), list[tuple[int, list[str]]]()
+        records = self._records([line for _, line in self._numbered])
+        odd = sum(
+            (len(cells) < width or _used_width(cells) > width) and not self._is_remark(cells) for _, cells in records
+        )
+        skips_odd = self._is_log and odd <= _MOST_GARBLED * len(records)
+        for index, cells in records:
+            line, text = self._numbered[index - 1]
+            is_wide = len(cells) > width and _used_width(cells) > width
+            if self._is_remark(cells) or cells[:width] == self.names:
+                self._markers.append(
+                    (len(rows), text.strip("#*=-_ \t")[:200] if cells[:width] != self.names else "new measurement")
+                )
+            elif (skips_odd and (is_wide or len(cells) < width)) or (
+                self._is_log and index == records[-1][0] and len(cells) < width and odd == 1
+            ):
+                self._markers.append((max(0, len(rows) - 1), f"the garbled line {line} was skipped"))
+            elif is_wide:
                 raise EnoseError(
                     f"{self.path.name}, line {line}: {_used_width(cells)} values, but the table has {width} columns."
                 )
-            if cells[:width] != self.names and not self._is_remark(cells):
+            else:
                 rows.append((line, cells if len(cells) == width else _fit(cells, width)))
         if rows and normal_name(rows[-1][1][0]).rstrip(":") in _SUMMARY_ROWS:
             rows.pop()
@@ -166,13 +199,34 @@ class Table:
 
     def _is_remark(self, cells: list[str]) -> bool:
         """A comment, marker or footer line among the rows."""
-        if len(self.names) < 2 or _used_width(cells) > 1 or numbers.is_number(cells[0]):
+        first = cells[0].lstrip()
+        if self._is_log and (
+            first.startswith(("# ", "##", "***", "---", "==="))
+            or (self.separator == _SPACES and first[:1].isalpha() and len(cells) != len(self.names))
+        ):
+            return True
+        if len(self.names) < 2 or _used_width(cells) > 1 or numbers.is_number(first):
             return False
-        return cells[0].lstrip().startswith("#") or normal_name(self.names[0]) != "file"
+        return first.startswith("#") or normal_name(self.names[0]) != "file"
 
     @cached_property
     def _columns(self) -> list[tuple[str, ...]]:
         return list(zip(*(cells for _, cells in self._rows), strict=True)) or [()] * len(self.names)
+
+
+class NumberTable(Table):
+    """Numbers that did not come as text."""
+
+    def __init__(self, path: Path, matrix: Floats, names: list[str], units: list[str] | None = None) -> None:
+        self.path, self.names, self.has_header = path, names, any(names)
+        self.units = units or [""] * len(names)
+        self._matrix = matrix
+
+    def texts(self, column: int) -> list[str]:
+        return [f"{value:g}" for value in self.numbers(column).tolist()]
+
+    def line_of(self, row: int) -> int:
+        return row + 1
 
 
 def _fit(cells: list[str], width: int) -> list[str]:
@@ -224,7 +278,8 @@ def _find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple
         return found > text and 2 * (len(inside) - text) > len(numeric) and 2 * _used_width(cells) > max(numeric)
 
     def is_wide(row: int) -> bool:
-        filled = sum(bool(cell.strip()) for cell in top[row]) if row >= 0 else 0
+        is_banner = row < 0 or _BANNER.match(top[row][0])
+        filled = 0 if is_banner else sum(bool(cell.strip()) for cell in top[row])
         return 2 * filled > len(numeric) or (filled > 1 and 2 * filled == len(numeric))
 
     first = next((row for row, cells in enumerate(top) if is_data(cells)), 1)
@@ -233,4 +288,7 @@ def _find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple
         first -= 1
     if is_wide(first - 2) and _is_units(top[first - 1]):
         return first - 2, first - 1, first
-    return (first - 1 if is_wide(first - 1) else None), None, first
+    above = first - 1
+    while above > 0 and top[above][0].startswith("#") and not is_wide(above):  # markers under the header
+        above -= 1
+    return (above, None, above + 1) if is_wide(above) else (None, None, first)

@@ -17,7 +17,7 @@ _DAY_S = 86_400
 
 def seconds_from(table: Table, column: int, unit: TimeUnit | None) -> tuple[Floats, dt.datetime | None]:
     """The times, and the moment of the first row where the column tells it."""
-    where = f"{table.path.name}, column '{table.names[column] or column + 1}'"
+    where = _where(table, column)
     if table.is_numeric(column) and (unit or not _is_spreadsheet_date(table.numbers(column))):
         values = table.numbers(column)
         seconds = values * SECONDS[unit or _unit_of(f"{table.names[column]} {table.units[column]}", values, where)]
@@ -30,10 +30,24 @@ def seconds_from(table: Table, column: int, unit: TimeUnit | None) -> tuple[Floa
         started = moments[0] if moments[0] and moments[0].year > 1 else None
         if started is None:  # times of day, maybe across midnight
             seconds = np.unwrap(seconds, period=_DAY_S)
+    return seconds, started
+
+
+def checked_times(table: Table, column: int, seconds: Floats, first_row: int = 0) -> Floats:
+    """One cycle's times, which must rise."""
     wrong = np.flatnonzero(~np.isfinite(seconds) | (np.diff(seconds, prepend=seconds[0]) < 0))
     if len(wrong):
-        raise EnoseError(f"{where}: the time is missing or runs backwards at line {table.line_of(wrong[0])}.")
-    return _spread_repeats(seconds, where), started
+        line = table.line_of(first_row + wrong[0])
+        raise EnoseError(f"{_where(table, column)}: the time is missing or runs backwards at line {line}.")
+    return _spread_repeats(seconds, _where(table, column))
+
+
+def is_unix_time(value: float) -> bool:
+    return any(_UNIX_S[0] < value / unit < _UNIX_S[1] for unit in (1, 1000))
+
+
+def _where(table: Table, column: int) -> str:
+    return f"{table.path.name}, column '{table.names[column] or column + 1}'"
 
 
 def _is_spreadsheet_date(values: Floats) -> bool:

@@ -31,8 +31,13 @@ class Entry:
         return self.info.source if self.info.origin == "imported" else str(self.path)
 
     @property
+    def address(self) -> str:
+        """The source, told apart from the other recordings of the same file."""
+        return self.source + (f" ({self.info.source_part})" if self.info.source_part else "")
+
+    @property
     def name(self) -> str:
-        return re.split(r"[\\/]", self.source)[-1]
+        return re.split(r"[\\/]", self.source)[-1] + (f" ({self.info.source_part})" if self.info.source_part else "")
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,7 @@ class Study:
 
     def path_for(self, info: SessionInfo) -> Path:
         """Never holds the label, which can change and can be any text."""
-        if info.origin == "imported":
+        if info.origin == "imported" or info.started is None:
             stem = re.sub(r"[^\w-]+", "_", Path(info.source).stem)[:40]
         else:
             stem = f"{info.started:%Y-%m-%d_%H%M%S}"
@@ -117,6 +122,10 @@ class Study:
         return self.folder / f"{kind.__name__.lower()}.toml"
 
 
-def _chronological(entry: Entry) -> tuple[dt.datetime, str]:
+def _chronological(entry: Entry) -> tuple[dt.datetime, str, str]:
     started, day = entry.info.started, entry.info.day or dt.date.min
-    return started.replace(tzinfo=None) if started else dt.datetime.combine(day, dt.time()), entry.source
+    return (
+        started.replace(tzinfo=None) if started else dt.datetime.combine(day, dt.time()),
+        entry.source,
+        entry.info.source_part.zfill(40),
+    )

@@ -10,7 +10,7 @@ from enose_drivers.errors import EnoseError
 from enose_gui.acquisition import messages
 from enose_gui.analysis.dataset import Dataset, from_table
 from enose_gui.analysis.drift import drift_warning
-from enose_gui.analysis.extraction import extract, extract_one, why_not_training
+from enose_gui.analysis.extraction import extract, extract_read, why_not_training
 from enose_gui.analysis.model import Model, train_model
 from enose_gui.analysis.model_file import load_model
 from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction
@@ -21,7 +21,7 @@ from enose_gui.formats.sheet import SheetRow
 from enose_gui.jobs import Job
 from enose_gui.protocol import Protocol
 from enose_gui.session import SessionInfo
-from enose_gui.workflows.importing import read_as_session
+from enose_gui.workflows.importing import understand
 from enose_gui.workflows.sources import is_simulator
 from enose_gui.workflows.training import Source, sessions_in
 
@@ -44,12 +44,13 @@ def classify(
     significance: float = DEFAULT_SIGNIFICANCE,
     *,
     layout: Layout | None = None,
+    saved_layout: Layout | None = None,
     job: Job | None = None,
 ) -> Classification:
     """`source` is a study, a session, another program's recording (read with `layout`) or a feature table."""
     job = job or Job()
     model = model if isinstance(model, Model) else load_model(model, job)
-    data = _read(model, source, layout or Layout(), job)
+    data = _read(model, source, layout or Layout(), saved_layout, job)
     if not data.rows:
         name, reason = next(iter(data.left_out.items()), ("", ""))
         raise EnoseError(f"The model cannot classify {name}: {reason}." if name else "There is nothing to classify.")
@@ -97,7 +98,7 @@ def check_fits(model: Model, info: SessionInfo, subject: str) -> Signature:
     return signature
 
 
-def _read(model: Model, source: Source, layout: Layout, job: Job) -> Dataset:
+def _read(model: Model, source: Source, layout: Layout, saved_layout: Layout | None, job: Job) -> Dataset:
     settings = model.card.recipe.reads
     if listing := sessions_in(source, job):
         data = extract(listing.entries, settings, _session_signature(model), "the model", job)
@@ -105,8 +106,9 @@ def _read(model: Model, source: Source, layout: Layout, job: Job) -> Dataset:
     path = Path(str(source)).resolve()
     if model.card.signature is None:
         return from_table(read_feature_table(path), model.card.features)
-    session = read_as_session(SheetRow(path, layout=layout))
-    return extract_one(path, session, settings, check_fits(model, session.info, path.name))
+    sessions = [found.session for found in understand(SheetRow(path, layout=layout), saved_layout)]
+    signatures = [check_fits(model, session.info, path.name) for session in sessions]
+    return extract_read(path, sessions, settings, signatures[0])
 
 
 def _session_signature(model: Model) -> Signature:

@@ -11,6 +11,7 @@ from enose_drivers.replay import Tape
 from enose_drivers.rig import NI_DAQ, SIMULATOR, Rig
 from enose_gui import catalogue
 from enose_gui.acquisition.messages import Source
+from enose_gui.formats.layout import Layout
 from enose_gui.formats.sheet import SheetRow
 from enose_gui.protocol import Phase, Protocol
 from enose_gui.session import Session, usual_step
@@ -41,7 +42,7 @@ def default_rig(study: Study, listing: Listing) -> Rig | None:
 
 def choose_source(study: Study, listing: Listing, rig: RigChoice | None) -> Source:
     if isinstance(rig, str) and rig.startswith(REPLAY_PREFIX):
-        return replay_source(Path(rig.removeprefix(REPLAY_PREFIX)))
+        return replay_source(Path(rig.removeprefix(REPLAY_PREFIX)), study.remembered(Layout))
     chosen = default_rig(study, listing) if rig is None else load_rig(rig)
     if chosen is None:
         raise EnoseError("This study holds real sessions and has no rig yet. Name one with --rig.")
@@ -72,10 +73,12 @@ def choose_protocol(study: Study, source: Source, protocol: Protocol | str | Pat
     return catalogue.load(Protocol, protocol or study.remembered(Protocol) or DEFAULT_PROTOCOL)
 
 
-def replay_source(path: Path) -> Source:
+def replay_source(path: Path, saved_layout: Layout | None = None) -> Source:
     """`path` is a session, or any recording that can be imported."""
     path = path.resolve()
-    session: Session = read_session(path) if path.suffix.lower() == SUFFIX else read_as_session(SheetRow(path))
+    session: Session = (
+        read_session(path) if path.suffix.lower() == SUFFIX else read_as_session(SheetRow(path), saved_layout)
+    )
     info = session.info
     edges_s = np.append(session.time, session.time[-1] + usual_step(session.time)) - session.time[0]
     original = replace(info, source=str(path), source_digest=info.source_digest or info.id)

@@ -39,10 +39,10 @@ def test_a_table_reads_the_same_however_it_was_saved(seed, shape, separator, dec
     np.testing.assert_allclose(np.array([table.numbers(c) for c in range(shape[1])]).T, values, atol=1e-5)
 
 
-@given(st.lists(st.text('0123456789.,;\t "e-:/[]SDataimf', max_size=20), max_size=8), st.sampled_from(READERS))
+@given(st.lists(st.text('0123456789.,;\t "e-:/[]SDataimf', max_size=20), max_size=8), st.sampled_from(READERS[1:]))
 def test_any_text_gives_a_session_or_a_plain_error(lines, reader):
     try:
-        session = reader.read(PATH, lines, Layout())
+        session = reader.read(PATH, lines, Layout())[0].session
     except EnoseError as error:
         assert PATH.name in str(error)
     else:

@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from enose_gui import api
+from enose_gui.ui.sessions.import_dialog import ImportDialog
 from enose_gui.ui.window import PAGES
 from helpers import DATA, fill_study, needs_data
 
@@ -50,6 +51,8 @@ def test_real_recordings_import_train_and_a_replayed_run_that_was_left_out_is_na
     sessions = user.go("Sessions")
     user.will_pick(DATA / name)
     sessions.importer.choose_folder()
+    user.settle()
+    user.click(sessions.findChild(ImportDialog).ok)
     user.settle()
     assert user.bench.source is None and not user.window.simulated_badge.isVisible()
     user.type(sessions.search, left_out)

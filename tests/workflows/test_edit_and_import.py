@@ -56,8 +56,8 @@ def test_folders_label_a_bad_file_stops_nothing_and_nothing_is_added_twice(study
 
 def test_simulated_and_real_sessions_never_mix(simulated, study, tmp_path):
     rows = api.find_recordings([recordings(tmp_path / "runs")])
-    with pytest.raises(api.EnoseError, match="holds simulated sessions"):
-        api.import_recordings(simulated, rows)
+    refused = api.import_recordings(simulated, rows)
+    assert not refused.added and all("holds simulated sessions" in why for why in refused.failed.values())
     api.import_recordings(study, rows)
     with pytest.raises(api.EnoseError, match="no rig yet"):
         api.measure(study)

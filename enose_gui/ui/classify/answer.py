@@ -12,6 +12,7 @@ from enose_gui.palette import series_colour
 from enose_gui.ui import theme
 from enose_gui.ui.widgets.basics import ElidedLabel, card, column, label, row, set_tone
 from enose_gui.ui.widgets.painted import Painted
+from enose_gui.ui.widgets.picture_export import make_exportable
 from enose_gui.ui.widgets.radar import Radar, Shape
 from enose_gui.ui.widgets.sample_map import SampleMap
 from enose_gui.workflows.summaries import explanation, headline
@@ -26,6 +27,7 @@ class PValueBars(Painted):
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumSize(200, 100)
+        make_exportable(self)
         self.significance = DEFAULT_SIGNIFICANCE
         self._bars: list[tuple[int, str, float]] = []
 

@@ -9,6 +9,7 @@ from enose_gui.analysis.drift import drift_warning
 from enose_gui.analysis.early import with_looks
 from enose_gui.analysis.model import Model
 from enose_gui.analysis.prediction import Prediction
+from enose_gui.formats.layout import Layout
 from enose_gui.jobs import Job
 from enose_gui.session import Details
 from enose_gui.ui.bench import Bench
@@ -16,7 +17,19 @@ from enose_gui.ui.classify.answer import AnswerBox, Evidence
 from enose_gui.ui.classify.early import EarlyView
 from enose_gui.ui.classify.model_picker import ModelPicker
 from enose_gui.ui.widgets import files
-from enose_gui.ui.widgets.basics import STRETCH, button, card, column, combo, empty_state, holder, label, refill, row
+from enose_gui.ui.widgets.basics import (
+    STRETCH,
+    button,
+    card,
+    column,
+    combo,
+    empty_state,
+    holder,
+    label,
+    refill,
+    row,
+    set_tone,
+)
 from enose_gui.ui.widgets.phase_panel import START_KEY, PhasePanel
 from enose_gui.ui.widgets.result_table import ResultTable
 from enose_gui.ui.widgets.source_bar import RECORDINGS, SourceBar
@@ -24,10 +37,12 @@ from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows import classifying
 from enose_gui.workflows.editing import edit_sessions
 from enose_gui.workflows.recalibrating import recalibrate
+from enose_gui.workflows.staleness import why_out_of_date
 from enose_gui.workflows.summaries import describe_model, headline
 from enose_gui.workflows.training import save_in_study
 
 TOPIC = "classify"
+_MOST_OFFERED = 1000
 _NO_MODEL, _NO_ANSWER, _MEASURING, _ANSWER = range(4)
 
 
@@ -44,6 +59,8 @@ class ClassifyPage(QWidget):
         self.recalibrate_button = button(
             "Recalibrate", self._recalibrate, tip="With the study's newly labelled and reference sessions"
         )
+        self.stale = label(wrap=True)
+        set_tone(self.stale, "warn")
         self._about = label(kind="muted", wrap=True)
         self.measure_button = button(f"Measure and classify ({START_KEY})", self.start, "primary")
         self.sessions = combo(width=30)
@@ -91,7 +108,7 @@ class ClassifyPage(QWidget):
         self.setLayout(
             column(
                 row(self.source_bar, STRETCH, self.models, self.recalibrate_button),
-                card(column(actions, self._about)),
+                card(column(actions, self._about, self.stale, spacing=4)),
                 (self._body, 1),
             )
         )
@@ -113,13 +130,16 @@ class ClassifyPage(QWidget):
                 self._show_state()
 
     def classify(self, source: Path, model: Model | None = None) -> None:
-        chosen = model or self.models.model
+        chosen, study = model or self.models.model, self._workspace.study
         if chosen:
             # An earlier answer must not stand beside this sample's error.
             self._shown = self.prediction = None
             self._workspace.tell("", topic="error")
             self._workspace.tasks.run(
-                lambda job: (chosen, classifying.classify(chosen, source, job=job)),
+                lambda job: (
+                    chosen,
+                    classifying.classify(chosen, source, saved_layout=study.remembered(Layout), job=job),
+                ),
                 self._show_result,
                 topic=TOPIC,
                 finally_=self._show_state,
@@ -198,6 +218,7 @@ class ClassifyPage(QWidget):
         model = self.models.model
         self._about.setText(describe_model(model.card) if model else "")
         self._about.setVisible(model is not None)
+        self._show_staleness()
         if model:
             self._evidence.show_model(model)
         if self.models.path != self._model_path:  # the same file comes again when its validation ends
@@ -205,8 +226,14 @@ class ClassifyPage(QWidget):
             self._shown = self.prediction = None
         self._show_state()
 
+    def _show_staleness(self) -> None:
+        model = self.models.model
+        self.stale.setText(why_out_of_date(model.card, self._workspace.listing) if model else "")
+        self.stale.setVisible(bool(self.stale.text()))
+
     def _show_sessions(self) -> None:
-        newest_first = reversed(self._workspace.listing.entries)
+        self._show_staleness()
+        newest_first = reversed(self._workspace.listing.entries[-_MOST_OFFERED:])
         refill(self.sessions, [(f"{e.info.details.label or 'No label'} · {e.name}", str(e.path)) for e in newest_first])
         self._show_state()
 

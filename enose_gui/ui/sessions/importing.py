@@ -7,6 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from enose_gui.formats.readers import SUFFIXES
+from enose_gui.formats.sheet import SheetRow
+from enose_gui.ui.sessions.import_dialog import ImportDialog
 from enose_gui.ui.widgets import files
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows.importing import ImportSummary, find_recordings, import_recordings
@@ -19,7 +21,7 @@ class Importer:
     def menu_button(self) -> QPushButton:
         opener = QPushButton("Import  ")
         menu = QMenu(opener)
-        menu.addAction("A folder, labelled by its sheet.csv or by subfolder…", self.choose_folder)
+        menu.addAction("A folder…", self.choose_folder)
         menu.addAction("Files…", self.choose_files)
         menu.addAction("The files that a sheet lists…", self.choose_sheet)
         opener.setMenu(menu)
@@ -34,13 +36,21 @@ class Importer:
             self.run(paths)
 
     def choose_sheet(self) -> None:
-        if sheet := files.choose_file(self._parent, "Import by a sheet", "Sheets (*.csv *.tsv *.txt)"):
+        if sheet := files.choose_file(self._parent, "Import by a sheet", "Sheets (*.csv *.tsv *.txt *.xlsx)"):
             self.run([], sheet)
 
     def run(self, paths: Sequence[Path], sheet: Path | None = None) -> None:
+        """Nothing is imported before the user has seen what was understood."""
+
+        def preview(rows: list[SheetRow]) -> None:
+            ImportDialog(self._parent, self._workspace, rows, self._import).open()
+
+        self._workspace.tasks.run(lambda job: find_recordings(paths, sheet), preview, title="Looking for recordings")
+
+    def _import(self, rows: list[SheetRow]) -> None:
         workspace, study = self._workspace, self._workspace.study
         workspace.tasks.run(
-            lambda job: import_recordings(study, find_recordings(paths, sheet), job),
+            lambda job: import_recordings(study, rows, job),
             self._report,
             title="Importing",
             isolated=True,

@@ -19,15 +19,18 @@ from PySide6.QtWidgets import (
 )
 
 from enose_gui.jobs import Job
-from enose_gui.labels import Spellings
+from enose_gui.labels import Spellings, tidy
 from enose_gui.messages import counted
+from enose_gui.storage.study import Entry
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.sessions.drift import DriftView
 from enose_gui.ui.sessions.editor import DetailsEditor
+from enose_gui.ui.sessions.exporting import Exporter
 from enose_gui.ui.sessions.importing import Importer
-from enose_gui.ui.sessions.table import SessionTable
+from enose_gui.ui.sessions.rename import RenameDialog
+from enose_gui.ui.sessions.table import FILTERS, SessionTable
 from enose_gui.ui.widgets import files
-from enose_gui.ui.widgets.basics import STRETCH, button, card, column, empty_state, holder, label, row
+from enose_gui.ui.widgets.basics import STRETCH, button, card, column, combo, empty_state, holder, label, refill, row
 from enose_gui.ui.widgets.curves import SessionCurves
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows import editing, sources
@@ -52,6 +55,7 @@ class SessionsPage(QWidget):
         self.delete = button("Delete", self._delete, tip="Moves them to the study's trash folder")
         self.undo = button("Undo", self._undo)
         more, menu = QPushButton("More  "), QMenu(self)
+        menu.addAction("Rename or merge a label…", self.rename_label)
         menu.addAction("Take back the selection's last edit", self._revert)
         menu.addAction("Restore deleted sessions…", self._restore)
         more.setMenu(menu)
@@ -59,15 +63,20 @@ class SessionsPage(QWidget):
         QShortcut(
             QKeySequence.StandardKey.Delete, self.view, self.delete.click, context=Qt.ShortcutContext.WidgetShortcut
         )
-        tools = row(
-            self.importer.menu_button(),
-            (self.search, 1),
-            self._count,
-            STRETCH,
-            self.replay,
-            self.delete,
-            self.undo,
-            more,
+        self.exporter = Exporter(self, workspace, self._chosen_entries)
+        self.filters = {name: combo(on_pick=self._apply_filters, width=9) for name in FILTERS}
+        tools = column(
+            row(
+                self.importer.menu_button(),
+                self.exporter.menu_button(),
+                STRETCH,
+                self.replay,
+                self.delete,
+                self.undo,
+                more,
+            ),
+            row((self.search, 2), *self.filters.values(), self._count, STRETCH),
+            spacing=6,
         )
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         split.addWidget(self.view)
@@ -113,14 +122,42 @@ class SessionsPage(QWidget):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSortIndicator(0, Qt.SortOrder.DescendingOrder)
         view.setSortingEnabled(True)
-        for place, width in enumerate((125, 125, 85, 78, 85, 170)):
+        for place, width in enumerate((125, 120, 80, 75, 85, 60, 150)):
             view.setColumnWidth(place, width)
         return view
 
     def _show_listing(self) -> None:
         entries = self._workspace.listing.entries
         self._body.setCurrentIndex(int(bool(entries)))
+        for name, box in self.filters.items():
+            spell = Spellings()
+            values = sorted({spell(FILTERS[name](entry)) for entry in entries}, key=str.casefold)
+            refill(
+                box, [(f"Any {name}", None), *((value or f"No {name}", value) for value in values)], box.currentData()
+            )
         self.table.show_entries(entries)
+        self._apply_filters()
+
+    def _apply_filters(self) -> None:
+        wanted = {name: box.currentData() for name, box in self.filters.items() if box.currentData() is not None}
+        if wanted != self.table.wanted:
+            self.table.filter(wanted)
+
+    def _chosen_entries(self) -> list[Entry]:
+        """The selection, or else all that the filters show, oldest first."""
+        paths = set(self._workspace.selection) or {entry.path for entry in self.table.entries}
+        return [entry for entry in self._workspace.listing.entries if entry.path in paths]
+
+    def rename_label(self) -> None:
+        listing, study = self._workspace.listing, self._workspace.study
+
+        def rename(old: str, new: str) -> None:
+            paths = [
+                entry.path for entry in listing.entries if tidy(entry.info.details.label).casefold() == old.casefold()
+            ]
+            self._change(lambda job: editing.edit_sessions(study, paths, job, label=new), len(paths))
+
+        RenameDialog(self, listing.labels, rename).open()
 
     def _reselect(self) -> None:
         """Keep the selection through sorting, searching and reloading. Hidden rows drop out of it."""

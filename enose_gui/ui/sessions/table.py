@@ -31,8 +31,15 @@ COLUMNS: dict[str, Callable[[Entry], str]] = {
     "Group": lambda entry: entry.info.details.group,
     "Origin": lambda entry: entry.info.origin,
     "Status": lambda entry: entry.info.status,
+    "Quality": lambda entry: entry.info.quality_level,
     "Trains": _training,
     "File": lambda entry: entry.name,
+}
+FILTERS: dict[str, Callable[[Entry], str]] = {
+    "label": COLUMNS["Label"],
+    "day": lambda entry: str(entry.info.day or ""),
+    "group": COLUMNS["Group"],
+    "quality": lambda entry: "interrupted" if entry.info.status == "interrupted" else entry.info.quality_level,
 }
 _TRAINS = list(COLUMNS).index("Trains")
 
@@ -43,6 +50,7 @@ class SessionTable(QAbstractTableModel):
         self._all: list[tuple[Entry, list[str]]] = []
         self._shown: list[tuple[Entry, list[str]]] = []
         self._words: list[str] = []
+        self.wanted: dict[str, str] = {}
         self._column, self._descending = 0, True
 
     @property
@@ -58,6 +66,11 @@ class SessionTable(QAbstractTableModel):
         self._words = text.casefold().split()
         self._arrange()
 
+    def filter(self, wanted: dict[str, str]) -> None:
+        """`wanted` maps a key of FILTERS to the value to show."""
+        self.wanted = wanted
+        self._arrange()
+
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._column, self._descending = column, order == Qt.SortOrder.DescendingOrder
         self._arrange()
@@ -70,6 +83,8 @@ class SessionTable(QAbstractTableModel):
 
         self.beginResetModel()
         rows = [pair for pair in self._all if not self._words or matches(*pair)]
+        for name, value in self.wanted.items():
+            rows = [pair for pair in rows if FILTERS[name](pair[0]).casefold() == value.casefold()]
         self._shown = sorted(rows, key=lambda pair: pair[1][self._column].casefold())[:: -1 if self._descending else 1]
         self.endResetModel()
 

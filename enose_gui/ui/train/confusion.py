@@ -10,6 +10,7 @@ from enose_gui.analysis.dataset import Ints
 from enose_gui.ui import theme
 from enose_gui.ui.widgets.basics import plain_tip
 from enose_gui.ui.widgets.painted import Painted
+from enose_gui.ui.widgets.picture_export import make_exportable
 
 _TOP = 20
 
@@ -20,6 +21,7 @@ class ConfusionMatrix(Painted):
     def __init__(self) -> None:
         super().__init__(mouseTracking=True)
         self.setMinimumSize(200, 130)
+        make_exportable(self)
         self._classes: Sequence[str] = ()
         self._counts: Ints = np.zeros((0, 0), dtype=np.intp)
 

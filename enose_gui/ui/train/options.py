@@ -114,7 +114,9 @@ class TrainingOptions(QWidget):
     def _on_source(self) -> None:
         wants_table = self.source.currentData() == _TABLE
         self._table = (
-            files.choose_file(self, "Open a feature table", "Tables (*.csv *.tsv *.txt)") if wants_table else None
+            files.choose_file(self, "Open a feature table", "Tables (*.csv *.tsv *.txt *.dat *.xlsx)")
+            if wants_table
+            else None
         )
         if wants_table and not self._table:
             self.source.setCurrentIndex(0)

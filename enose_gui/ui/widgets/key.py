@@ -25,6 +25,7 @@ class Key(Painted):
         super().__init__()
         self._entries: Sequence[tuple[int, str]] = ()
         self.setFixedHeight(_LINE)
+        self.setObjectName("key")
 
     def show_entries(self, entries: Sequence[tuple[int, str]]) -> None:
         """Each is a series' number and its name."""

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QGraphicsWidget
 from enose_gui.protocol import BASELINE, EXPOSURE
 from enose_gui.ui import theme
 from enose_gui.ui.widgets.painted import paint_safely
+from enose_gui.ui.widgets.picture_export import make_exportable
 
 Shade = tuple[str, float, float]
 
@@ -24,6 +25,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         super().__init__()
         self.ci.setContentsMargins(0, 4, 4, 0)
         self.setMinimumSize(160, 110)
+        make_exportable(self)
         self._restyle()
 
     def add_plot(self, row: int = 0, column: int = 0, x_title: str = "", y_title: str = "") -> Any:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from enose_drivers.device import Floats
 from enose_gui.ui import theme
 from enose_gui.ui.widgets.painted import Painted
+from enose_gui.ui.widgets.picture_export import make_exportable
 
 _MOST_NAMED = 16
 
@@ -28,6 +29,7 @@ class Radar(Painted):
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumSize(150, 120)
+        make_exportable(self)
         self._names: list[str] = []
         self.shapes: Sequence[Shape] = ()
         self._least_reach = 0.0

@@ -9,13 +9,15 @@ from enose_drivers import odours
 from enose_drivers.rig import Rig
 from enose_gui import catalogue
 from enose_gui.acquisition.messages import Source
+from enose_gui.formats.layout import Layout
+from enose_gui.formats.readers import SUFFIXES
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.widgets import files
 from enose_gui.ui.widgets.basics import combo, holder, label, refill, row
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows import sources
 
-RECORDINGS = "Sessions and recordings (*.h5 *.nos *.csv *.tsv *.txt)"
+RECORDINGS = f"Sessions and recordings (*.h5 *{' *'.join(SUFFIXES)})"
 _SPEEDS = {"Real time": 1.0, "10×": 10.0, "50×": 50.0, "200×": 200.0, "Flat out": 0.0}
 
 
@@ -39,7 +41,7 @@ class SourceBar(QWidget):
 
     def choose_replay(self) -> None:
         if path := files.choose_file(self, "Replay a recording", RECORDINGS):
-            self._use(lambda: sources.replay_source(path))
+            self._use(lambda: sources.replay_source(path, self._workspace.study.remembered(Layout)))
 
     def edit_rig(self) -> None:
         from enose_gui.ui.rig_setup.dialog import RigDialog

@@ -1,0 +1,17 @@
+"""What a reader gives."""
+
+from dataclasses import dataclass
+
+from enose_drivers.roles import ColumnRole
+from enose_gui.session import Session
+
+
+@dataclass(frozen=True)
+class Found:
+    """One recording of a file. `label` is what the file itself says. Only a plain table has `headings` and `roles`."""
+
+    session: Session
+    label: str = ""
+    worksheet: str = ""
+    headings: tuple[str, ...] = ()
+    roles: tuple[ColumnRole, ...] = ()
