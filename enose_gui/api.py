@@ -13,6 +13,7 @@ from enose_gui.workflows.exporting import export_features, export_predictions, e
 from enose_gui.workflows.importing import find_recordings, import_recordings
 from enose_gui.workflows.measuring import measure
 from enose_gui.workflows.recalibrating import recalibrate
+from enose_gui.workflows.reporting import report
 from enose_gui.workflows.simulating import simulate
 from enose_gui.workflows.studies import list_sessions
 from enose_gui.workflows.training import audit, evaluate, train
@@ -39,6 +40,7 @@ __all__ = [
     "measure",
     "read_session",
     "recalibrate",
+    "report",
     "save_model",
     "simulate",
     "train",

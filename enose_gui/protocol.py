@@ -26,8 +26,11 @@ class Phase(Settings, frozen=True):
     prompt: str = ""
     recorded: bool = True
     baseline_s: Annotated[float, Meta(ge=0, le=MAX_PHASE_S)] = 0.0
+    until_steady: bool = False  # it ends early once the baseline is back and steady
 
     def __post_init__(self) -> None:
+        if self.recorded and self.until_steady:
+            raise ValueError(f"the phase '{self.name}' is recorded, so its length must not vary with until_steady")
         if self.recorded and self.baseline_s:
             raise ValueError(f"the phase '{self.name}' is recorded whole, so it cannot have a baseline_s")
 

@@ -7,11 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from typing import Any, TypeVar
 
 In = TypeVar("In")
 Out = TypeVar("Out")
 
+IS_FROZEN = getattr(sys, "frozen", False)
 _MOST_WORKERS = 8
 _IDLE_S = 600
 _ENVIRONMENT = {
@@ -31,25 +33,36 @@ class Pool:
         self._lock = threading.Lock()
 
     def submit(self, function: Callable[[In], Out], items: Sequence[In]) -> Future[list[Out]]:
-        from joblib.externals.loky import ProcessPoolExecutor
-
         with self._lock:
             if self._executor:
-                try:
+                with suppress(BrokenExecutor):
                     return self._executor.submit(_run_all, function, items)
-                except BrokenExecutor:
-                    pass
-            self._executor = ProcessPoolExecutor(
-                self.size, timeout=_IDLE_S, initializer=_become_worker, env=_ENVIRONMENT
-            )
+            self._executor = _new_executor(self.size)
             return self._executor.submit(_run_all, function, items)
 
     def stop(self) -> None:
         with self._lock:
-            if self._executor:
+            executor, self._executor = self._executor, None
+            if executor:
                 self.generation += 1
-                self._executor.shutdown(wait=True, kill_workers=True)
-                self._executor = None
+                if IS_FROZEN:
+                    for process in list((executor._processes or {}).values()):
+                        process.kill()
+                    executor.shutdown(cancel_futures=True)
+                else:
+                    executor.shutdown(kill_workers=True)
+
+
+def _new_executor(size: int) -> Any:
+    if IS_FROZEN:  # loky starts its helpers with `python -c`, which an installed program does not have
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
+        os.environ.update(_ENVIRONMENT)
+        return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _become_worker)
+    from joblib.externals import loky
+
+    return loky.ProcessPoolExecutor(size, timeout=_IDLE_S, initializer=_become_worker, env=_ENVIRONMENT)
 
 
 POOL = Pool()

@@ -7,10 +7,10 @@ import pytest
 
 from enose_drivers.rig import Rig
 from enose_gui import api, catalogue
+from enose_gui.acquisition.recovery import recover
 from enose_gui.analysis.recipe import Recipe
 from enose_gui.protocol import Protocol
 from enose_gui.storage.journal import journal_folder
-from enose_gui.storage.recovery import recover
 from helpers import SAMPLES
 
 FOLDER = SAMPLES / "format-1"

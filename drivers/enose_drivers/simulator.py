@@ -52,7 +52,8 @@ class Simulator(PacedDevice):
         names = [channel.name for channel in rig.channels]
         traits = np.array([odours.generator_for(f"traits {name}").uniform(size=6) for name in names]).T
         self._sensitivity = np.array([odours.sensitivity(name) for name in names])
-        self._beta = 0.45 + 0.25 * traits[0]
+        kinds = np.array([odours.generator_for(name.rpartition("-")[2]).uniform() for name in names])
+        self._beta = 0.45 + 0.22 * kinds + 0.03 * traits[0]  # sensors of one type are much alike
         self._rise_s = 13 + 12 * traits[1]
         self._recovery_s = 20 + 20 * traits[2]
         self._humidity_effect = 0.004 + 0.004 * traits[3]

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from msgspec.structs import replace
 
-from enose_drivers.device import READ_INTERVAL_S, Block, Device
+from enose_drivers.device import READ_INTERVAL_S, Block, Device, Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.acquisition import messages as m
 from enose_gui.acquisition.awake import keeping_awake
@@ -30,6 +30,7 @@ class Instrument:
         self._connection: Connection | None = None
         self._awake = ExitStack()
         self._rejected_before = 0
+        self._baseline: Floats | None = None
         self._runner: CycleRunner | None = None
         self._recorder: Recorder | None = None
         self._unsaved: list[Recorder] = []
@@ -163,7 +164,7 @@ class Instrument:
         )
         self._rejected_before = self._rejected_lines
         manual = device.rig.injection == "manual" and not self._source.tape
-        self._run(CycleRunner(device, order.protocol, self._recorder.add, manual))
+        self._run(CycleRunner(device, order.protocol, self._recorder.add, manual, self._baseline))
 
     def _run(self, runner: CycleRunner) -> None:
         self._runner = runner
@@ -183,6 +184,7 @@ class Instrument:
         self._runner = self._recorder = self._order = None
         self._awake.close()
         if runner and recorder and order:
+            self._baseline = runner.baseline
             if (rejected := self._rejected_lines - self._rejected_before) > 0:
                 runner.remark(f"{rejected} lines from the board were not readings, and were rejected")
             again = self._repeat < order.repeats and not interruption and not self._leaving

@@ -7,11 +7,20 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 from enose_gui.acquisition import messages as m
 from enose_gui.folders import log_path
+from enose_gui.workers import IS_FROZEN
 
+FROZEN_FLAG = "--instrument-process"
 UNSAFE = "The outputs could not be switched off: check the pump and the valve."
+
+
+def _command() -> list[str]:
+    if IS_FROZEN:  # the console program, since the windowed one has no standard streams
+        return [str(Path(sys.executable).with_stem("enose")), FROZEN_FLAG]
+    return [sys.executable, "-P", "-m", "enose_gui.acquisition.process"]
 
 
 class InstrumentLink:
@@ -25,7 +34,7 @@ class InstrumentLink:
         # A session of its own: Ctrl+C or a closed terminal must not reach it before it can save.
         with log_path("instrument").open("ab") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "enose_gui.acquisition.process"],
+                _command(),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

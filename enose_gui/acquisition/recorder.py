@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from enose_drivers.errors import EnoseError
+from enose_gui.response.quality import checked
 from enose_gui.storage.journal import JournalWriter, journal_folder
 from enose_gui.storage.recording import JournalEntry, Opening, Recording
 from enose_gui.storage.study import Study
@@ -57,7 +58,7 @@ class Recorder:
         """Raises EnoseError and keeps everything if the session cannot be written."""
         session = self.recording.session()
         try:
-            path = study.add(session) if session else None
+            path = study.add(checked(session)) if session else None
         except EnoseError as error:
             kept = f"in {self._journal.path}" if self._journal_is_whole else "in memory until the program closes"
             raise EnoseError(f"{error} The measurement is kept {kept}.") from error

@@ -2,17 +2,22 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from enose_drivers.device import TIME_TOLERANCE_S, Block, Device
+import numpy as np
+
+from enose_drivers.device import TIME_TOLERANCE_S, Block, Device, Floats
 from enose_drivers.errors import DeviceError
 from enose_gui.protocol import Protocol
+from enose_gui.response.steadiness import WINDOW_S, steadiness
 from enose_gui.session import Event
 from enose_gui.storage.recording import Ending, JournalEntry, Noted, Switched
 
 SILENCE_LIMIT_S = 5.0
 _LATE_SWITCH_S = 0.5
+_LOOK_INTERVAL_S = 5.0
 
 
 @dataclass(frozen=True)
@@ -50,10 +55,18 @@ class CycleRunner:
     """Call `start`, then `step` until `finished`. Whoever owns the device sets the safe state afterwards."""
 
     def __init__(
-        self, device: Device, protocol: Protocol, record: Callable[[JournalEntry], None], manual: bool = False
+        self,
+        device: Device,
+        protocol: Protocol,
+        record: Callable[[JournalEntry], None],
+        manual: bool = False,
+        earlier_baseline: Floats | None = None,
     ) -> None:
         self._device, self._protocol, self._record = device, protocol, record
         self._manual = manual
+        self.baseline = earlier_baseline  # after a wash that ran until steady, that wash's
+        self._recent: deque[Block] = deque()
+        self._next_look_s = 0.0
         self._watchdog = Watchdog(device)
         self._starts_s: list[float] = []
         self._end_s = 0.0
@@ -66,10 +79,14 @@ class CycleRunner:
         self._enter_next_phase(self.zero_s)
 
     def step(self) -> Block:
-        block = self._device.read(math.inf if self.awaiting_injection else self._end_s)
+        watching = self._protocol.phases[len(self._starts_s) - 1].until_steady and not self._phase_is_over
+        until_s = min(self._end_s, self._next_look_s) if watching else self._end_s
+        block = self._device.read(math.inf if self.awaiting_injection else until_s)
         self._watchdog.check(block)
         if len(block.time_s):
             self._record(block)
+            if watching:
+                self._end_if_steady(block)
         if self._phase_is_over and not self._injection_ahead:
             if len(self._starts_s) < len(self._protocol.phases):
                 self._enter_next_phase(self._end_s)
@@ -89,6 +106,7 @@ class CycleRunner:
         """Only before the exposure: a longer exposure would make the session unlike the others."""
         if not self.exposed:
             self._end_s = max(self._end_s, self._device.delivered_s) + seconds
+            self._next_look_s = max(self._next_look_s, self._device.delivered_s) + seconds
             self._log(Event(self._device.now_s(), "extend", f"{seconds:g} s"))
 
     def note(self, text: str, elapsed_s: float | None = None) -> None:
@@ -131,12 +149,31 @@ class CycleRunner:
     def _phase_is_over(self) -> bool:
         return self._device.delivered_s >= self._end_s - TIME_TOLERANCE_S
 
+    def _end_if_steady(self, block: Block) -> None:
+        self._recent.append(block)
+        while self._recent[0].end_s <= block.end_s - WINDOW_S + TIME_TOLERANCE_S:
+            self._recent.popleft()
+        if block.end_s < self._next_look_s - TIME_TOLERANCE_S:
+            return
+        self._next_look_s = block.end_s + _LOOK_INTERVAL_S
+        time_s, values = (np.concatenate([getattr(b, part) for b in self._recent]) for part in ("time_s", "values"))
+        found = steadiness(self._device.rig, time_s, values)
+        is_long_enough = block.end_s - self._starts_s[-1] >= max(
+            WINDOW_S, self._protocol.phases[len(self._starts_s) - 1].baseline_s
+        )
+        if found and is_long_enough and (found.is_back(self.baseline) or self._next_look_s > self._end_s):
+            if self._next_look_s <= self._end_s:
+                self._end_s = block.end_s
+            self.baseline = found.level
+
     def _enter_next_phase(self, planned_s: float) -> None:
+        self._recent.clear()
         phase = self._protocol.phases[len(self._starts_s)]
         self.outputs = {name: phase.outputs.get(name, safe) for name, safe in self._device.rig.safe_state.items()}
         self._device.set_outputs(self.outputs)
         actual_s = self._device.now_s()
         self._starts_s.append(actual_s)
+        self._next_look_s = actual_s + _LOOK_INTERVAL_S
         # Small delays must not add up over the cycle, and a long one must not shorten this phase.
         self._end_s = (actual_s if actual_s - planned_s > _LATE_SWITCH_S else planned_s) + phase.duration_s
         self._record(Switched(phase, planned_s, actual_s))

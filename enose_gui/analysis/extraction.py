@@ -58,6 +58,12 @@ def for_training(entries: Sequence[Entry], settings: Features, job: Job) -> Data
 def extract(entries: Sequence[Entry], settings: Features, signature: Signature, owner: str, job: Job) -> Dataset:
     """`owner` names whose signature it is, for the reasons in `left_out`."""
     check_features(settings)
+    if unknown := [
+        m for m in settings.masked if m.casefold() not in {name.casefold() for name in signature.channel_names}
+    ]:
+        raise EnoseError(
+            f"There is no sensor '{unknown[0]}' to mask. The sensors are: {', '.join(signature.channel_names)}."
+        )
     difference = cache(lambda other: signature.difference(other, owner))
     differences = [difference(Signature.of(entry.info, settings)) for entry in entries]
     left_out = {entry.address: why for entry, why in zip(entries, differences, strict=True) if why}

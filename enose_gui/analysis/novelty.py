@@ -65,12 +65,10 @@ class Novelty:
         )
         count, top = len(self.strangeness), self.strangeness[-1 - max(1, len(self.strangeness) // 4) :]
         # Between held-out values it is interpolated, and past the largest it falls as their tail does.
-        p = np.interp(own.round(9), self.strangeness + 1e-6 * np.arange(count), np.arange(count + 1, 1, -1) - 0.5) / (
-            count + 1
-        )
-        p *= np.exp(-np.maximum(own.round(9) - top[-1], 0) / (top.mean() - top[0] + 1))
+        p = np.interp(own, self.strangeness + 1e-6 * np.arange(count), np.arange(count + 1, 1, -1) - 0.5) / (count + 1)
+        p *= np.exp(-np.maximum(own - top[-1], 0) / (top.mean() - top[0] + 1))
         beyond = np.array([gauge(values) for gauge in self.far]) / self.far_limits[:, None]
-        return np.where(beyond.mean(axis=0) > 1, 0.0, p)
+        return np.where(beyond.mean(axis=0) > 1, 0.0, p.round(4))
 
 
 def _combined(usual: Floats, distances: Floats) -> Floats:

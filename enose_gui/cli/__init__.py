@@ -8,6 +8,7 @@ import click
 
 from enose_gui import __version__
 from enose_gui.cli import acquire, analyse, support
+from enose_gui.cli import study as study_commands
 
 
 class _Commands(click.Group):
@@ -27,14 +28,23 @@ class _Commands(click.Group):
 
 @click.command()
 @click.argument("study", required=False, type=click.Path(path_type=Path))
-def window(study: Path | None) -> None:
+def window(study: Path | None, model: Path | None = None) -> None:
     from enose_gui.desktop import why_no_window
 
     if reason := why_no_window():
         raise click.ClickException(reason)
     from enose_gui.ui.app import run
 
-    sys.exit(run(study))
+    sys.exit(run(study, model))
+
+
+@click.command()
+@click.argument("study", type=click.Path(path_type=Path))
+@click.argument("model", type=click.Path(path_type=Path, exists=True, dir_okay=False))
+@click.pass_context
+def operate(context: click.Context, study: Path, model: Path) -> None:
+    """Open the operator view: one model, one button."""
+    context.invoke(window, study=study, model=model)
 
 
 @click.group(
@@ -54,7 +64,7 @@ def enose(context: click.Context) -> None:
         context.invoke(window)
 
 
-for _command in (*acquire.COMMANDS, *analyse.COMMANDS, *support.COMMANDS):
+for _command in (*acquire.COMMANDS, *analyse.COMMANDS, *study_commands.COMMANDS, *support.COMMANDS, operate):
     enose.add_command(_command)
 
 

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 @click.option("--phase", "phases", multiple=True, metavar="NAME=SECONDS", help="Change a phase's duration.")
 @click.option("--speed", type=float, default=1.0, help="For the simulator and replays. 0 is flat out.")
 @click.option("--repeat", "repeats", type=click.IntRange(1, 10_000), default=1, help="Cycles in a row.")
+@click.option("--role", type=click.Choice(["sample", "blank", "reference"]), default="sample")
+@click.option("--next", "planned", is_flag=True, help="Measure the plan's next vial.")
 @click.option("--sample", default="", help="What the simulator smells. Default: the label.")
 @json_option
 def measure(
@@ -46,22 +48,30 @@ def measure(
     speed: float,
     repeats: int,
     sample: str,
+    planned: bool,
     as_json: bool,
     **details: Any,
 ) -> None:
     """Run one cycle and save it in STUDY."""
     from enose_gui.session import Details
-    from enose_gui.workflows import measuring
+    from enose_gui.storage.study import Study
+    from enose_gui.workflows import bench_checks, measuring, planning
+    from enose_gui.workflows.studies import list_sessions
 
     try:
         durations = {name: float(value) for name, value in (pair(p, "--phase", "NAME=SECONDS") for p in phases)}
     except ValueError:
         raise click.UsageError("--phase takes NAME=SECONDS, such as wash=60.") from None
+    said = Details(**details)
+    if planned:
+        vial = planning.next_vial(Study(study), list_sessions(study, tell=tell))
+        said = vial.details(said)
+        tell(f"Day {vial.day}, vial {vial.number}: {vial.label}")
     paths = measuring.measure(
         study,
         rig,
         protocol,
-        details=Details(**details),
+        details=said,
         phases=durations,
         speed=speed,
         repeats=repeats,
@@ -69,10 +79,11 @@ def measure(
         watcher=_terminal_watcher(),
     )
     show_progress("")
+    checks = [bench_checks.after_cycle(Study(study), path, terminal_job()) for path in paths]
     if as_json:
-        print_json({"path": paths[-1], "paths": paths})
+        print_json({"path": paths[-1], "paths": paths, "quality": checks[-1][0], "findings": checks[-1][1]})
     else:
-        click.echo("\n".join(f"Saved {path}" for path in paths))
+        click.echo("\n".join(f"Saved {path}\n{text}" for path, (_, text) in zip(paths, checks, strict=True)))
 
 
 def _terminal_watcher() -> "Watcher":
@@ -187,6 +198,8 @@ def list_(study: Path, as_json: bool) -> None:
             "status": entry.info.status,
             "samples": entry.info.samples,
             "channels": [channel.name for channel in entry.info.rig.gas_channels],
+            "quality": entry.info.quality_level,
+            "role": entry.info.details.role,
             "origin": entry.info.origin,
             "simulated": entry.info.simulated,
             "group": entry.info.details.group,
@@ -199,7 +212,7 @@ def list_(study: Path, as_json: bool) -> None:
     if as_json:
         print_json(rows)
     else:
-        shown = ("label", "group", "day", "origin", "status", "samples")
+        shown = ("label", "group", "day", "origin", "status", "quality", "samples")
         names = (entry.path.name for entry in listing.entries)
         print_table(
             ("file", *shown),

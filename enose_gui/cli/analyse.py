@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 SIMULATED = "SIMULATED data: this says nothing about real sensors."
 
 recipe_option = click.option("--recipe", help="A recipe file or a built-in name.")
+mask_option = click.option("--mask", multiple=True, metavar="SENSOR", help="Leave a sensor out.")
 significance_option = click.option(
     "--significance", type=float, default=0.1, show_default=True, help="The share of sets that may miss the truth."
 )
@@ -51,17 +52,23 @@ def split_options(command: F) -> F:
 @click.command()
 @click.argument("source", type=PATH)
 @recipe_option
+@mask_option
 @split_options
 @click.option("--audit/--no-audit", default=True, help="Look for confounds too.")
 @json_option
-def evaluate(source: Path, recipe: str | None, as_json: bool, **split: Any) -> None:
+def evaluate(source: Path, recipe: str | None, mask: tuple[str, ...], as_json: bool, **split: Any) -> None:
     """Score a recipe on held-out samples of a study or a feature table."""
     from enose_gui.analysis.recipe import DEFAULT_RECIPE
     from enose_gui.messages import listed
     from enose_gui.report import tables
     from enose_gui.workflows import training
 
-    result = training.evaluate(source, recipe or DEFAULT_RECIPE, job=terminal_job(), **split)
+    whole = training.load_recipe(recipe or DEFAULT_RECIPE, source)
+    result = training.evaluate(source, training.masking(whole, mask), job=terminal_job(), **split)
+    if mask:
+        split["audit"] = False
+        unmasked = training.evaluate(source, whole, job=terminal_job(), **split)
+        result.notes.append(tables.masking_cost(result, unmasked))
     tell_left_out(result.data.left_out)
     if as_json:
         print_json(_as_json(result) | {"predictions": list(map(vars, result.predictions))})
@@ -146,9 +153,10 @@ def _as_json(result: "Validation") -> dict[str, Any]:
 @click.argument("source", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
 @recipe_option
+@mask_option
 @click.option("--thorough", is_flag=True, help="As the window does: also validate, audit and train early answers.")
 @json_option
-def train(source: Path, output: Path, recipe: str | None, thorough: bool, as_json: bool) -> None:
+def train(source: Path, output: Path, recipe: str | None, mask: tuple[str, ...], thorough: bool, as_json: bool) -> None:
     """Train a model on a study or a feature table."""
     from msgspec.structs import asdict
 
@@ -158,7 +166,7 @@ def train(source: Path, output: Path, recipe: str | None, thorough: bool, as_jso
     from enose_gui.workflows import training
     from enose_gui.workflows.summaries import describe_model
 
-    chosen, job = training.load_recipe(recipe or DEFAULT_RECIPE, source), terminal_job()
+    chosen, job = training.masking(training.load_recipe(recipe or DEFAULT_RECIPE, source), mask), terminal_job()
     training.check_model_target(output)
     data = training.training_data(source, chosen, job)
     model = training.train_on(data, chosen, job)
@@ -189,9 +197,10 @@ def train(source: Path, output: Path, recipe: str | None, thorough: bool, as_jso
 @click.argument("model", type=PATH)
 @click.argument("source", type=PATH)
 @significance_option
+@click.option("--result-sheet", "sheet", type=PATH, help="Write a one-page HTML sheet for a single sample.")
 @layout_options
 @json_option
-def classify(model: Path, source: Path, significance: float, as_json: bool, **layout: Any) -> None:
+def classify(model: Path, source: Path, sheet: Path | None, significance: float, as_json: bool, **layout: Any) -> None:
     """Name the samples of a study, a session, a recording or a feature table."""
     from enose_gui.analysis.model_file import load_model
     from enose_gui.storage.study import Study
@@ -201,7 +210,13 @@ def classify(model: Path, source: Path, significance: float, as_json: bool, **la
     job = terminal_job()
     loaded = load_model(model, job)
     result = classifying.classify(loaded, source, significance, layout=layout_from(layout), job=job)
-    stale = why_out_of_date(loaded.card, Study(source).listing(job)) if source.is_dir() else ""
+    stale = why_out_of_date(loaded.card, Study(source).listing(job), Study(source)) if source.is_dir() else ""
+    if sheet:
+        from enose_gui.workflows.reporting import result_sheet
+
+        if len(result.predictions) > 1:
+            raise click.UsageError("A result sheet is for one sample. Give one session or recording.")
+        result_sheet(loaded, model.name, result.predictions[0], result.data, sheet)
     for warning in filter(None, (loaded.warning, stale, result.warning)):
         tell(warning)
     tell_left_out(result.data.left_out)

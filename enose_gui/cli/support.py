@@ -44,7 +44,9 @@ def doctor(study: Path | None, rig: str | None, test_outputs: bool, output: Path
 @click.argument("source", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, help="A folder for sessions; else a .csv or .xlsx file.")
 @click.option(
-    "--what", type=click.Choice(["sessions", "features", "predictions"]), help="Default: by the other options."
+    "--what",
+    type=click.Choice(["sessions", "features", "predictions", "answers"]),
+    help="Default: by the other options.",
 )
 @click.option("--format", "kind", type=click.Choice(["csv", "xlsx"]), default="csv", help="Of exported sessions.")
 @click.option("--recipe", default="lda", show_default=True, help="Whose features.")
@@ -59,8 +61,9 @@ def export(
     model: Path | None,
     as_json: bool,
 ) -> None:
-    """Write sessions, features or predictions as CSV or Excel."""
-    from enose_gui.workflows import classifying, exporting
+    """Write sessions, features, predictions or the operator's answers as CSV or Excel."""
+    from enose_gui.storage.study import Study
+    from enose_gui.workflows import classifying, exporting, operating
 
     what = what or (
         "predictions" if model else "features" if output.suffix.lower() in exporting.TABLE_SUFFIXES else "sessions"
@@ -69,6 +72,8 @@ def export(
         raise click.UsageError("The output must not be the source itself.")
     if what == "sessions":
         output = exporting.export_sessions(source, output, kind, job=terminal_job())
+    elif what == "answers":
+        operating.export_answers(Study(source), output)
     elif what == "features":
         exporting.export_features(source, output, recipe, job=terminal_job())
     elif model:

@@ -43,7 +43,7 @@ def _guess_role(table: Table, column: int) -> ColumnRole:
         return "index"
     if name:
         return "gas"
-    if column == 0 and rising and _is_straight(values):
+    if column == 0 and rising and _keeps_pace(steps):
         return "time" if np.median(steps) < 1 and not table.has_header else "index"
     return "other" if table.has_header or _is_flag(values) else "gas"
 
@@ -54,12 +54,12 @@ def _is_counter(steps: Floats) -> bool:
     return bool(len(others) < 0.2 * len(steps) and 2 * (others < 0).sum() >= len(others))
 
 
-def _is_straight(values: Floats) -> bool:
-    steps = np.diff(values)
-    is_even = np.ptp(steps) < 0.1 * np.median(steps)
-    return bool(
-        is_even or (len(values) >= _FEWEST_TO_JUDGE and np.corrcoef(values, np.arange(len(values)))[0, 1] > 0.985)
-    )
+def _keeps_pace(steps: Floats) -> bool:
+    """A clock rises at one pace throughout, where a sensor's rise slows down."""
+    if len(steps) < _FEWEST_TO_JUDGE:
+        return bool(np.ptp(steps) < 0.1 * np.median(steps))
+    paces = [np.median(part) for part in np.array_split(steps, 3)]
+    return bool(min(paces) > 0.6 * max(paces))
 
 
 def _is_flag(values: Floats) -> bool:

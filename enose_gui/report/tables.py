@@ -33,6 +33,12 @@ def score_in_words(v: Validation) -> str:
     )
 
 
+def masking_cost(masked: Validation, whole: Validation) -> str:
+    change = 100 * (masked.accuracy - whole.accuracy)
+    effect = "costs" if change < 0 else "gains"
+    return f"With every sensor it is {whole.accuracy:.1%}, so masking {effect} {abs(change):.1f} points."
+
+
 def sets_in_words(v: Validation) -> str:
     return (
         f"Sets at {1 - v.significance:.0%} held the truth {v.coverage:.1%} of the time, "

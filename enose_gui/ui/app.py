@@ -23,7 +23,7 @@ def tune_interpreter() -> None:
     gc.freeze()
 
 
-def run(study: Path | None) -> int:
+def run(study: Path | None, model: Path | None = None) -> int:
     app = QApplication.instance() or QApplication(["enose"])
     app.setApplicationName("E-nose")
     window = MainWindow()
@@ -44,6 +44,8 @@ def run(study: Path | None) -> int:
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
     window.show()
+    if model:
+        preferences().setValue("operator_model", str(model.resolve()))
     last = str(preferences().value("study", ""))
     if study or (last and Path(last).is_dir()):
         window.open_study(study or Path(last))

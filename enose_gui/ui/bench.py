@@ -11,10 +11,12 @@ from enose_drivers.errors import EnoseError
 from enose_gui import catalogue
 from enose_gui.acquisition import messages as m
 from enose_gui.acquisition.link import InstrumentLink
+from enose_gui.jobs import Job
 from enose_gui.protocol import Protocol
 from enose_gui.session import Details
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows import measuring, sources
+from enose_gui.workflows.editing import edit_sessions
 
 _POLL_MS = 50
 _PRETEND_SPEED = 50.0
@@ -38,6 +40,8 @@ class Bench(QObject):
         self.status = m.Status()
         self.order: m.Start | None = None  # from the click on Start until the last cycle is saved
         self._heard_from = False
+        self.quality = ("", "")  # the last cycle's level and reasons
+        self._was_labelled = False
         self.sample = ""
         self.speed = _PRETEND_SPEED
         self._timer = QTimer(self, interval=_POLL_MS)
@@ -110,7 +114,8 @@ class Bench(QObject):
             workspace.study, workspace.listing, self.source, cycle, details, repeats, sample or self.sample
         )
         self.order, self._on_saved, self._cycle_protocol = order, on_saved, cycle
-        for topic in ("cycle", "fault", "warning", "outputs", "error"):
+        self.quality, self._was_labelled = ("", ""), bool(details.label)
+        for topic in ("quality", "cycle", "fault", "warning", "outputs", "error"):
             workspace.tell("", topic=topic)
         if self._link is None:
             self._connect(self.source)
@@ -189,10 +194,33 @@ class Bench(QObject):
             workspace.tell(measuring.describe_ending(report, brief=True), "warn", "cycle", **actions)
         elif report.path.parent != workspace.study.folder:
             workspace.tell(f"Saved as {report.path}.", "info", "unsaved")
+        elif not self.is_replay:
+            self._check_quality(report.path)
         workspace.refresh()
         self.finished.emit(report)
         if on_saved and report.path:
             on_saved(report.path)
+
+    def _check_quality(self, path: Path) -> None:
+        workspace, study = self._workspace, self._workspace.study
+
+        def exclude() -> None:
+            workspace.tasks.run(lambda job: edit_sessions(study, [path], job, excluded=True), workspace.after_change)
+
+        def tell(result: tuple[str, str]) -> None:
+            level, text = result
+            self.quality = result
+            if level != "pass" or "reference" in text:
+                actions = {"Exclude it from training": exclude} if level == "fail" and self._was_labelled else {}
+                workspace.tell(text, {"pass": "good", "warn": "warn"}.get(level, "bad"), "quality", **actions)
+            self.status_changed.emit()
+
+        def check(job: Job) -> tuple[str, str]:
+            from enose_gui.workflows.bench_checks import after_cycle
+
+            return after_cycle(study, path, job)
+
+        workspace.tasks.run(check, tell)
 
     def _on_gone(self) -> None:
         had_worked = self._heard_from  # or a process that cannot start would be started for ever

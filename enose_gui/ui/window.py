@@ -31,8 +31,8 @@ from enose_gui.ui.widgets import files
 from enose_gui.ui.widgets.basics import STRETCH, ElidedLabel, button, column, empty_state, holder, label, row
 from enose_gui.ui.widgets.notices import NoticeBar
 from enose_gui.ui.workspace import Workspace
-from enose_gui.workflows.simulating import create_demo
 
+OPERATOR = "Operator"
 PAGES = ("Measure", "Sessions", "Train", "Classify")
 DEMO_ADVICE = (
     "This demo study holds simulated herbs. Type Mint as the label and press Start, "
@@ -73,6 +73,7 @@ class MainWindow(QMainWindow):
         self.workspace.opened.connect(self._on_opened)
         self.workspace.listed.connect(self._show_state)
         self.workspace.page_wanted.connect(self.show_page)
+        self.workspace.operator_wanted.connect(self.operate)
         self.bench.status_changed.connect(self._show_state)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._show_state()
@@ -92,14 +93,48 @@ class MainWindow(QMainWindow):
 
     def show_page(self, name: str) -> None:
         self._stack.setCurrentWidget(self.page(name))
-        self.page_buttons[name].setChecked(True)
+        if name in PAGES:
+            self.page_buttons[name].setChecked(True)
         self.current = name
+
+    def operate(self, model: Path | None) -> None:
+        """Enters the operator view with a model, or leaves it with None. The choice holds at the next start."""
+        preferences().setValue("operator_model", str(model or ""))
+        for part in (*self.page_buttons.values(), self.menuBar()):
+            part.setHidden(model is not None)
+        self.leave_operator.setHidden(model is None)
+        self.setAcceptDrops(model is None)
+        self.show_page(OPERATOR if model else "Classify")
+        if model:
+            self.page(OPERATOR).use_model(model)
+
+    def _confirm_leaving(self) -> None:
+        question = "Leave the operator view? Sessions and models can then be changed."
+        if QMessageBox.question(self, "E-nose", question) == QMessageBox.StandardButton.Yes:
+            self.operate(None)
+
+    def _record_replacement(self) -> None:
+        from enose_gui.ui.widgets.sensors_dialog import SensorsDialog
+        from enose_gui.workflows.staleness import record_replacement, sensor_names
+
+        workspace = self.workspace
+
+        def record(sensors: list[str]) -> None:
+            with workspace.reporting():
+                for sensor in sensors:
+                    workspace.tell(record_replacement(workspace.study, sensor), "good", "replaced")
+            workspace.listed.emit()
+
+        advice = "Tick the sensors that were just replaced. Older models will be marked as out of date."
+        SensorsDialog(self, sensor_names(workspace.listing), (), advice, "Record", record).open()
 
     def choose_study(self) -> None:
         if folder := files.choose_folder(self, "Choose or create a study's folder"):
             self.open_study(folder)
 
     def open_study(self, folder: Path, demo: bool = False) -> None:
+        from enose_gui.workflows.simulating import create_demo
+
         with self.workspace.reporting():
             if self.bench.busy:
                 raise EnoseError("A cycle is running. Let it finish, or stop it, before you open another study.")
@@ -122,10 +157,18 @@ class MainWindow(QMainWindow):
         self.stop_button = button(
             "Stop", lambda: self.bench.send(m.Stop()), "danger", "What is recorded so far is kept"
         )
+        self.leave_operator = button("Leave this view…", self._confirm_leaving)
+        self.leave_operator.hide()
         self.stop_button.setFixedHeight(64)
         self.stop_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a stray space bar must not cost a specimen
         layout = column(
-            self.study_name, *self.page_buttons.values(), STRETCH, self.stop_button, self.simulated_badge, spacing=4
+            self.study_name,
+            *self.page_buttons.values(),
+            STRETCH,
+            self.stop_button,
+            self.leave_operator,
+            self.simulated_badge,
+            spacing=4,
         )
         layout.setContentsMargins(8, 8, 8, 8)
         side = QFrame()
@@ -139,6 +182,7 @@ class MainWindow(QMainWindow):
         study.addAction("&New or existing study…", "Ctrl+O", self.choose_study)
         study.addAction("Open the &demo study", self.open_demo)
         self._reveal = study.addAction("Show its &folder", lambda: _reveal(self.workspace.study.folder))
+        study.addAction("Record a &replaced sensor…", self._record_replacement)
         study.addSeparator()
         study.addAction("&Quit", "Ctrl+Q", self.close)
         view, group = self.menuBar().addMenu("&View"), QActionGroup(self)
@@ -165,6 +209,8 @@ class MainWindow(QMainWindow):
         self.page("Measure")  # it collects the live readings, whichever page is shown
         wanted = self.current or str(preferences().value("page", ""))
         self.show_page(wanted if wanted in PAGES else PAGES[0])
+        if model := str(preferences().value("operator_model", "")):
+            self.operate(Path(model))
         is_new_demo = folder == _demo_folder().resolve() and not self.workspace.study.models_folder.exists()
         self.workspace.tell(DEMO_ADVICE if is_new_demo else "", "info", "cycle")
         self._show_state()
@@ -177,12 +223,13 @@ class MainWindow(QMainWindow):
         self.simulated_badge.setVisible(self.bench.is_simulator or bool(self.workspace.listing.simulated))
 
     def _start(self) -> None:
-        if self.current in ("Measure", "Classify") and self.workspace.is_open:
+        if self.current in ("Measure", "Classify", OPERATOR) and self.workspace.is_open:
             self.page(self.current).start()
 
     def _begin_note(self) -> None:
-        self.show_page("Measure")
-        self.page("Measure").begin_note()
+        if self.current != OPERATOR:
+            self.show_page("Measure")
+            self.page("Measure").begin_note()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.workspace.is_open and any(url.isLocalFile() for url in event.mimeData().urls()):

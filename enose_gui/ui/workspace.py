@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from enose_drivers.errors import EnoseError
+from enose_gui.acquisition.recovery import Recovery, recover, recover_all
 from enose_gui.jobs import Job
 from enose_gui.messages import counted, explain, listed
-from enose_gui.storage.recovery import Recovery, recover, recover_all
 from enose_gui.storage.study import Listing, Study
 from enose_gui.ui.preferences import preferences
 from enose_gui.ui.tasks import Tasks
@@ -24,6 +24,7 @@ class Workspace(QObject):
     models_changed = Signal(object)  # the path of the model to show
     noticed = Signal(object)
     page_wanted = Signal(str)
+    operator_wanted = Signal(object)  # the model's path
 
     def __init__(self, ask_folder: Callable[[str], Path | None]) -> None:
         super().__init__()

@@ -21,6 +21,7 @@ from enose_gui.formats.sheet import SheetRow, is_sheet, read_sheet
 from enose_gui.jobs import Job
 from enose_gui.labels import Spellings
 from enose_gui.messages import counted, explain, listed
+from enose_gui.response.quality import checked
 from enose_gui.session import Details, Session
 from enose_gui.storage.study import Study
 
@@ -187,7 +188,11 @@ def _import_one(target: _Target, row: SheetRow) -> list[_Imported | str]:
                 info.details, label=target.labels(info.details.label), group=target.groups(info.details.group)
             )
             session = Session(replace(info, details=details), session.time, session.signal, session.streams)
-            saved = None if info.source_digest in target.present else target.study.add(session)
+            saved = (
+                None
+                if info.source_digest in target.present
+                else target.study.add(session if info.quality else checked(session))
+            )
             results.append(_Imported(info.source_digest, saved, details.label, _remarks(found, row, target)))
     except Exception as error:
         results.append(explain(error))

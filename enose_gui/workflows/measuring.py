@@ -13,9 +13,9 @@ from enose_drivers.errors import EnoseError
 from enose_drivers.rig import Rig
 from enose_gui.acquisition import messages as m
 from enose_gui.acquisition.link import InstrumentLink
+from enose_gui.acquisition.recovery import recover_all
 from enose_gui.protocol import Phase, Protocol
 from enose_gui.session import Details
-from enose_gui.storage.recovery import recover_all
 from enose_gui.storage.study import Listing, Study
 from enose_gui.workflows.editing import spelt_as_in
 from enose_gui.workflows.sources import RigChoice, check_rig_suits, choose_protocol, choose_source, is_simulator
@@ -44,7 +44,7 @@ def prepare_start(
     if repeats > 1 and not details.group and source.rig.injection == "automatic" and not is_simulator(source):
         # Nobody changes the vial between these cycles, so they are not independent.
         details = replace(details, group=f"repeats-{uuid.uuid4().hex[:6]}")
-    sample = sample or details.label or odours.SAMPLE_NAMES[0]
+    sample = odours.CLEAN_AIR if details.role == "blank" else sample or details.label or odours.SAMPLE_NAMES[0]
     prompted = protocol if source.tape else protocol.with_prompts_for(source.rig)
     return m.Start(study.folder, prompted, details, repeats, sample, listing.simulated)
 

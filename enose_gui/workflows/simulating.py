@@ -19,6 +19,7 @@ from enose_gui.acquisition.outline import outline_of
 from enose_gui.acquisition.runner import CycleRunner
 from enose_gui.jobs import Job
 from enose_gui.protocol import Protocol
+from enose_gui.response.quality import checked
 from enose_gui.session import Details, now
 from enose_gui.storage.recording import Opening, Recording
 from enose_gui.storage.study import Study
@@ -83,16 +84,17 @@ def _simulate_day(study: Study, rig: Rig, protocol: Protocol, seed: int, task: t
     device = Simulator(rig, seed, day)
     device.set_speed(0)
     morning = now().replace(hour=9, minute=0, second=0) + dt.timedelta(days=day)
-    paths = []
+    paths, baseline = [], None
     for label in labels:
         started = morning + dt.timedelta(seconds=round(device.now_s()))
         device.begin_cycle(label)
         outline = replace(outline_of(device, protocol, Details(label=label)), started=started, day=morning.date())
         recording = Recording(Opening(str(study.folder), outline))
-        runner = CycleRunner(device, protocol, recording.add)
+        runner = CycleRunner(device, protocol, recording.add, earlier_baseline=baseline)
         runner.start()
         while not runner.finished:
             runner.step()
+        baseline = runner.baseline
         if session := recording.session():
-            paths.append(study.add(session))
+            paths.append(study.add(checked(session)))
     return paths

@@ -1,14 +1,32 @@
 """Whether a model still matches the study that it was trained on."""
 
+from enose_drivers.errors import EnoseError
 from enose_gui.analysis.extraction import identity, why_not_training
 from enose_gui.analysis.model import ModelCard
 from enose_gui.labels import tidy
-from enose_gui.messages import counted
-from enose_gui.storage.study import Listing
+from enose_gui.messages import counted, listed
+from enose_gui.session import now
+from enose_gui.storage import logs
+from enose_gui.storage.study import Listing, Study
 
 
-def why_out_of_date(card: ModelCard, listing: Listing) -> str:
+def sensor_names(listing: Listing) -> list[str]:
+    return [channel.name for channel in listing.entries[-1].info.rig.gas_channels] if listing.entries else []
+
+
+def record_replacement(study: Study, sensor: str) -> str:
+    known = {name.casefold(): name for name in sensor_names(study.listing())}
+    if sensor.casefold() not in known:
+        raise EnoseError(f"This study has no sensor '{sensor}'. It has: {listed(known.values(), 32) or 'none'}.")
+    logs.append(study, logs.Replacement(now(), known[sensor.casefold()]))
+    return f"Recorded that {known[sensor.casefold()]} was replaced. Older models are now marked as out of date."
+
+
+def why_out_of_date(card: ModelCard, listing: Listing, study: Study) -> str:
     """Empty also for a model from another study, of which this one knows nothing."""
+    used = set(card.signature.channel_names if card.signature else ()) - set(card.recipe.features.masked)
+    if swapped := {r.sensor for r in logs.read(study, logs.Replacement) if r.at >= card.created and r.sensor in used}:
+        return f"Out of date: {listed(sorted(swapped))} was replaced. Measure anew and train again, or mask it."
     infos = {identity(entry.info): entry.info for entry in listing.entries if entry.info.origin != "replayed"}
     if not infos.keys() & card.session_ids:
         return ""
@@ -19,7 +37,7 @@ def why_out_of_date(card: ModelCard, listing: Listing) -> str:
             changed += 1
         else:
             pairs = ((info.details.label, sample.label), (info.details.group, sample.group))
-            changed += any(tidy(now).casefold() != then.casefold() for now, then in pairs)
+            changed += any(tidy(present).casefold() != then.casefold() for present, then in pairs)
     return (
         f"Out of date: {counted(changed, 'session')} that it learned from changed since. Train again."
         if changed

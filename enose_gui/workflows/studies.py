@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from enose_gui.acquisition.recovery import recover_all
 from enose_gui.jobs import Job
-from enose_gui.storage.recovery import recover_all
 from enose_gui.storage.study import Listing, Study
 
 

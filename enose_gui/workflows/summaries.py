@@ -6,6 +6,7 @@ from enose_gui.analysis.drift import NO_PROMISE
 from enose_gui.analysis.model import ModelCard
 from enose_gui.analysis.prediction import Prediction
 from enose_gui.messages import counted, listed
+from enose_gui.response.quality import verdict
 from enose_gui.storage.study import Entry
 
 
@@ -16,6 +17,7 @@ def describe_session(entry: Entry) -> list[str]:
     lines = [
         f"{info.rig.name}{' (simulated)' if info.simulated else ''}: {len(info.rig.gas_columns)} sensors",
         f"{info.samples} rows {rate}",
+        *filter(None, [verdict(info)]),
         *([f"Interrupted: {info.interruption}"] if info.interruption else []),
         *(f"{span.name.capitalize()}: rows {span.start} to {span.stop}" for span in info.phases),
         *(

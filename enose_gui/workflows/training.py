@@ -25,6 +25,7 @@ from enose_gui.analysis.schemes import Kind, Scheme
 from enose_gui.analysis.validation import Validation, validate
 from enose_gui.formats.feature_table import read_feature_table
 from enose_gui.jobs import Job
+from enose_gui.messages import listed
 from enose_gui.protocol import EXPOSURE, Protocol
 from enose_gui.session import now
 from enose_gui.storage.atomic import write_bytes
@@ -56,6 +57,16 @@ def load_recipe(recipe: RecipeChoice, source: Source) -> Recipe:
     if isinstance(recipe, str) and isinstance(source, Path | str | Study):
         recipe = own_recipes(as_study(source)).get(recipe, recipe)
     return catalogue.load(Recipe, recipe)
+
+
+def masking(recipe: Recipe, sensors: Sequence[str]) -> Recipe:
+    """The recipe without those sensors. The sessions keep their readings."""
+    features = msgspec.structs.replace(recipe.features, masked=tuple(sensors))
+    return (
+        msgspec.structs.replace(recipe, name=f"{recipe.name} without {listed(sensors, 2)}", features=features)
+        if sensors
+        else recipe
+    )
 
 
 def _file_stem(name: str) -> str:

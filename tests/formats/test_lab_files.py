@@ -103,7 +103,7 @@ def test_a_file_past_the_limit_is_refused_without_being_read(tmp_path):
         ("beef-twelve-sheets.xlsx", {}, 12, 2220, 11),
         ("coffee-index-column.csv", {}, 1, 2159, 8),
         ("garlic-no-header.csv", {}, 1, 121, 3),
-        ("putty-capture.log", {}, 1, 103, 4),
+        ("putty-capture.log", {}, 1, 102, 4),
         ("hops-marker-lines.csv", {}, 10, None, 10),
         (
             "hops-marker-lines.csv",

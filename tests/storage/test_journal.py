@@ -9,10 +9,10 @@ from enose_drivers.device import Block
 from enose_drivers.simulator import Simulator
 from enose_gui import api
 from enose_gui.acquisition.outline import outline_of
+from enose_gui.acquisition.recovery import recover, recover_all
 from enose_gui.acquisition.runner import CycleRunner
 from enose_gui.storage import journal
 from enose_gui.storage.recording import Opening, Recording
-from enose_gui.storage.recovery import recover, recover_all
 from helpers import short_protocol, simulator_rig
 
 

@@ -93,3 +93,4 @@ def test_the_public_studies_import_by_their_sheets(study, name, runs, classes, s
     listing = study.listing()
     assert (len(summary.added), len(listing.labels), summary.failed) == (runs, classes, {})
     assert {len(entry.info.rig.gas_columns) for entry in listing.entries} == {sensors}
+    assert [entry.name for entry in listing.entries if entry.info.quality_level == "fail"] == []

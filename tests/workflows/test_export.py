@@ -53,8 +53,8 @@ def test_a_model_is_out_of_date_once_a_session_it_learned_from_changes(study, ch
     first = fill_study(study)[0]
     card = api.train(study, "lda").card
     api.edit_sessions(study, [first], notes="only a note")
-    assert why_out_of_date(card, study.listing()) == ""
+    assert why_out_of_date(card, study.listing(), study) == ""
     undoable = api.edit_sessions(study, [first], **change)
-    assert "1 session" in why_out_of_date(card, study.listing())
+    assert "1 session" in why_out_of_date(card, study.listing(), study)
     api.undo(undoable)
-    assert why_out_of_date(card, study.listing()) == ""
+    assert why_out_of_date(card, study.listing(), study) == ""

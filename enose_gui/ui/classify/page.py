@@ -59,6 +59,11 @@ class ClassifyPage(QWidget):
         self.recalibrate_button = button(
             "Recalibrate", self._recalibrate, tip="With the study's newly labelled and reference sessions"
         )
+        self.operate_button = button(
+            "Operator view",
+            lambda: workspace.operator_wanted.emit(self.models.path),
+            tip="One button and one answer, with this model",
+        )
         self.stale = label(wrap=True)
         set_tone(self.stale, "warn")
         self._about = label(kind="muted", wrap=True)
@@ -73,6 +78,7 @@ class ClassifyPage(QWidget):
         self.confirm_label = combo(width=14)
         self.confirm = button("Confirm as its label", self._confirm, tip="Only then can this session train a model")
         self.confirm_and_add = button("Confirm, and add it to the model", lambda: self._confirm(add=True))
+        self.sheet_button = button("Result sheet…", self._write_sheet)
         self._confirm_part = holder(
             row(
                 label("If you know what it was:", "muted"),
@@ -94,7 +100,9 @@ class ClassifyPage(QWidget):
             ),
             empty_state("Ready for a sample", "Press Measure and classify, or pick a saved session or a file."),
             card(column(PhasePanel(bench), (self.early, 1), spacing=20), margin=24),
-            holder(column(self.rows, self.answer, (self._evidence, 1), self._confirm_part)),
+            holder(
+                column(self.rows, self.answer, (self._evidence, 1), row(self._confirm_part, STRETCH, self.sheet_button))
+            ),
         ):
             self._body.addWidget(view)
         actions = row(
@@ -107,7 +115,7 @@ class ClassifyPage(QWidget):
         )
         self.setLayout(
             column(
-                row(self.source_bar, STRETCH, self.models, self.recalibrate_button),
+                row(self.source_bar, STRETCH, self.models, self.recalibrate_button, self.operate_button),
                 card(column(actions, self._about, self.stale, spacing=4)),
                 (self._body, 1),
             )
@@ -165,6 +173,22 @@ class ClassifyPage(QWidget):
         self._answered |= {prediction.source: (day, prediction) for day, prediction in pairs}
         warning = drift_warning(*zip(*self._answered.values(), strict=True))
         self._workspace.tell(warning if len(self._answered) > 1 else "", "warn", "drift", Recalibrate=self._recalibrate)
+
+    def _write_sheet(self) -> None:
+        from enose_gui.workflows.reporting import result_sheet
+
+        if (
+            self._shown
+            and self.prediction
+            and (path := files.choose_target(self, "Save the result sheet", "Web page (*.html)", "result"))
+        ):
+            (model, result), prediction, name = self._shown, self.prediction, self.models.box.currentText()
+            sample = result.data.take([result.predictions.index(prediction)])
+            write = partial(result_sheet, model, name, prediction, sample)
+            done = lambda _: self._workspace.tell(f"Saved {path}.", "good")  # noqa: E731
+            self._workspace.tasks.run(
+                lambda job: job.map(write, [path], "Writing"), done, title="Writing", isolated=True
+            )
 
     def _choose_file(self) -> None:
         if path := files.choose_file(self, "Classify a file", RECORDINGS):
@@ -228,7 +252,7 @@ class ClassifyPage(QWidget):
 
     def _show_staleness(self) -> None:
         model = self.models.model
-        self.stale.setText(why_out_of_date(model.card, self._workspace.listing) if model else "")
+        self.stale.setText(why_out_of_date(model.card, self._workspace.listing, self._workspace.study) if model else "")
         self.stale.setVisible(bool(self.stale.text()))
 
     def _show_sessions(self) -> None:
@@ -244,6 +268,7 @@ class ClassifyPage(QWidget):
         self.classify_button.setEnabled(ready and self.sessions.count() > 0)
         self.file_button.setEnabled(ready)
         self.recalibrate_button.setEnabled(ready)
+        self.operate_button.setEnabled(ready and not bench.busy)
         if self._shown:
             self._body.setCurrentIndex(_ANSWER)
         elif not self._workspace.tasks.is_running(TOPIC):

@@ -9,11 +9,12 @@ from enose_drivers.rig import Rig
 from enose_gui.acquisition.messages import Readings
 from enose_gui.protocol import BASELINE
 from enose_gui.response.live import LiveSignal
+from enose_gui.response.steadiness import WINDOW_S, steadiness
 from enose_gui.ui import theme
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.measure.legend import Legend
 from enose_gui.ui.measure.live_plot import LivePlot
-from enose_gui.ui.widgets.basics import ElidedLabel, button, column, combo, holder, refill, row
+from enose_gui.ui.widgets.basics import ElidedLabel, button, column, combo, holder, label, refill, row, set_tone
 from enose_gui.ui.widgets.phase_panel import phase_spans
 from enose_gui.ui.widgets.plots import Shade
 from enose_gui.ui.widgets.radar import Radar, Shape
@@ -37,6 +38,7 @@ class LiveView(QWidget):
         self.quantity = combo(on_pick=self._arrange)
         self.arrangement = combo(("Overlaid", "One panel a sensor"), self._arrange)
         self.plot, self.legend, self._radar = LivePlot(), Legend(), Radar()
+        self.steady = label()
         self._readout = ElidedLabel("muted")
         self.reset_zoom = button("Reset zoom", self.plot.follow)
         scroller = QScrollArea(widgetResizable=True)
@@ -46,7 +48,7 @@ class LiveView(QWidget):
         scroller.viewport().setAutoFillBackground(False)
         side = holder(column((scroller, 5), (self._radar, 3), spacing=2))
         side.setFixedWidth(215)
-        switches = row(self.quantity, self.arrangement, (self._readout, 1), self.reset_zoom)
+        switches = row(self.quantity, self.arrangement, (self._readout, 1), self.steady, self.reset_zoom)
         self.setLayout(row((column(switches, (self.plot, 1), spacing=2), 1), side))
         self.plot.pointed.connect(self._point_at)
         self.plot.zoom_changed.connect(self._on_zoom)
@@ -85,6 +87,22 @@ class LiveView(QWidget):
         self._frames += 1
         if len(signal.trace) and (self._frames % _FRAMES_A_READOUT == 0 or not self._bench.status.connected):
             self._show_values(signal, newest_s)
+            self._show_steadiness(signal, newest_s)
+
+    def _show_steadiness(self, signal: LiveSignal, newest_s: float) -> None:
+        """The warm-up indicator, for as long as no sample is in."""
+        cycle, rows = self._bench.status.cycle, signal.trace.rows_between(newest_s - WINDOW_S, math.inf)
+        found = steadiness(signal.rig, signal.trace.time[rows], signal.trace.values[rows])
+        if self._bench.is_replay or (cycle and cycle.exposed):
+            text, tone = "", ""
+        elif found is None or newest_s - signal.trace.time[0] < WINDOW_S / 2:
+            text, tone = "Watching the baseline…", ""
+        elif found.is_steady:
+            text, tone = "Baseline steady", "good"
+        else:
+            text, tone = f"Settling: {found.sensor[:16]} moves {found.drift:.1%} a minute", "warn"
+        self.steady.setText(text)
+        set_tone(self.steady, tone)
 
     def _span(self, newest_s: float) -> tuple[float, float]:
         """A cycle is shown whole. After it, and while idle, the view moves on in steps."""

@@ -10,9 +10,22 @@ from enose_gui.labels import Spellings
 from enose_gui.protocol import Protocol
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.measure.live_view import LiveView
+from enose_gui.ui.measure.plan_bar import PlanBar
 from enose_gui.ui.measure.protocol_editor import ProtocolEditor
 from enose_gui.ui.measure.sample_form import SampleForm
-from enose_gui.ui.widgets.basics import STRETCH, CompletingEdit, button, card, column, empty_state, holder, label, row
+from enose_gui.ui.widgets.basics import (
+    STRETCH,
+    CompletingEdit,
+    button,
+    card,
+    column,
+    empty_state,
+    holder,
+    label,
+    plain_tip,
+    row,
+    set_tone,
+)
 from enose_gui.ui.widgets.phase_panel import NOTE_KEY, START_KEY, PhasePanel
 from enose_gui.ui.widgets.source_bar import SourceBar
 from enose_gui.ui.workspace import Workspace
@@ -27,11 +40,15 @@ class MeasurePage(QWidget):
         self._note_at_s: float | None = None
         self.source_bar, self.form = SourceBar(workspace, bench, labelled=True), SampleForm()
         self.protocol_button = button("Protocol…", self.edit_protocol)
+        self.plan, self.quality = PlanBar(workspace, bench), label(kind="heading")
+        self.plan_button = button("Plan…", self.plan.make_plan)
+        self.plan.changed.connect(lambda: self.form.show_planned(self.plan.vial))
+        self.form.show_planned(self.plan.vial)
         self.start_button = button(f"Start ({START_KEY})", self.start, "primary")
         self.start_button.setMinimumWidth(150)
         self.phases, self.live = PhasePanel(bench), LiveView(bench)
         self.current_label = CompletingEdit("No label")
-        self.current_label.setFixedWidth(150)
+        self.current_label.setFixedWidth(130)
         self.current_label.editingFinished.connect(self._relabel)
         self._current_caption = label("", "muted")
         self._current = holder(row(self._current_caption, self.current_label))
@@ -50,8 +67,10 @@ class MeasurePage(QWidget):
         self._plot_area.addWidget(card(column(self.live), margin=8))
         entry = row((self.form, 1), self.start_button, spacing=12)
         entry.setAlignment(self.start_button, Qt.AlignmentFlag.AlignBottom)
-        setup = row(self.source_bar, self.protocol_button, STRETCH, self._current, self.note)
-        self.setLayout(column(setup, card(column(entry, self.phases, spacing=6)), (self._plot_area, 1)))
+        setup = row(
+            self.source_bar, self.protocol_button, self.plan_button, STRETCH, self._current, self.quality, self.note
+        )
+        self.setLayout(column(setup, card(column(self.plan, entry, self.phases, spacing=6)), (self._plot_area, 1)))
         workspace.opened.connect(self._forget_last)
         workspace.listed.connect(self._offer_labels)
         bench.setup_changed.connect(self._show_status)
@@ -65,8 +84,11 @@ class MeasurePage(QWidget):
         if self.start_button.isEnabled():
             with self._workspace.reporting():
                 self._relabel()
-                self._bench.start(self.form.details(), self.form.repeats.value())
+                vial, typed = self.plan.vial, self.form.details()
+                self._bench.start(vial.details(typed) if vial else typed, 1 if vial else self.form.repeats.value())
                 self.form.clear_for_next()
+                if vial:
+                    self.plan.begin(vial)
                 self.form.label.setFocus()
 
     def begin_note(self) -> None:
@@ -140,6 +162,9 @@ class MeasurePage(QWidget):
         self._plot_area.setCurrentIndex(int(bench.source is not None))
         self.start_button.setEnabled(bench.source is not None and not bench.busy)
         self.protocol_button.setEnabled(not bench.busy and not bench.is_replay)
+        self.quality.setText(bench.quality[0].capitalize())
+        self.quality.setToolTip(plain_tip(bench.quality[1]))
+        set_tone(self.quality, {"pass": "good", "warn": "warn"}.get(bench.quality[0], "bad"))
         self.note.setVisible(bench.order is not None)
         self._current.setVisible(bench.order is not None or self._last_saved is not None)
         self._current_caption.setText("Measuring" if bench.order else "Saved as")

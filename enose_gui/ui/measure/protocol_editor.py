@@ -15,7 +15,8 @@ from enose_gui.ui.widgets.settings_dialog import SettingsDialog
 
 _HELP = (
     "The sample comes in at the phase named exposure. Of a phase that is not recorded, the last seconds can be "
-    "kept as the baseline. Sessions train together only if their recorded phases last equally long."
+    "kept as the baseline, and it can end early once that is back and steady. "
+    "Sessions train together only if their recorded phases last equally long."
 )
 
 
@@ -33,6 +34,7 @@ class ProtocolEditor(SettingsDialog[Protocol]):
                 *((o.name.capitalize(), partial(choice_box, {o.off: False, o.on: True})) for o in self._outputs),
                 ("Recorded", QCheckBox),
                 ("Baseline", partial(number_box, " s", MAX_PHASE_S, 2, "none")),
+                ("Until steady", QCheckBox),
                 ("Prompt to the operator", QLineEdit),
             ],
             lambda: self._row(Phase("new phase", 60)),
@@ -40,7 +42,7 @@ class ProtocolEditor(SettingsDialog[Protocol]):
         )
         self.lay_out(column((self.grid, 1), label(_HELP, "muted", wrap=True)))
         self.set_value(protocol)
-        self.resize(900, 400)
+        self.resize(980, 400)
 
     def set_value(self, value: Protocol) -> None:
         self.name.setText(value.name)
@@ -54,12 +56,21 @@ class ProtocolEditor(SettingsDialog[Protocol]):
                 "outputs": {output.name: state for output, state in zip(self._outputs, states, strict=True)},
                 "recorded": recorded,
                 "baseline_s": baseline_s,
+                "until_steady": until_steady,
                 "prompt": prompt,
             }
-            for name, duration_s, *states, recorded, baseline_s, prompt in self.grid.rows()
+            for name, duration_s, *states, recorded, baseline_s, until_steady, prompt in self.grid.rows()
         ]
         return validated({"name": self.name.text().strip(), "phases": phases}, Protocol, "The protocol")
 
     def _row(self, phase: Phase) -> list[Any]:
         states = [phase.outputs.get(output.name, output.safe) for output in self._outputs]
-        return [phase.name, phase.duration_s, *states, phase.recorded, phase.baseline_s, phase.prompt]
+        return [
+            phase.name,
+            phase.duration_s,
+            *states,
+            phase.recorded,
+            phase.baseline_s,
+            phase.until_steady,
+            phase.prompt,
+        ]

@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
+from enose_gui.plan import Vial
 from enose_gui.session import Details
 from enose_gui.storage.study import Listing
 from enose_gui.ui.preferences import preferences
-from enose_gui.ui.widgets.basics import CompletingEdit, captioned, row
+from enose_gui.ui.widgets.basics import CompletingEdit, captioned, combo, row
 from enose_gui.ui.widgets.number_edit import humidity_edit, temperature_edit
 
 
@@ -14,7 +15,7 @@ class SampleForm(QWidget):
         super().__init__()
         self.label, self.group = CompletingEdit("Now or later"), CompletingEdit("Bottle or lot")
         self.group.setToolTip("Sessions of one group are never split between training and testing.")
-        self.notes = QLineEdit()
+        self.notes, self.role = QLineEdit(), combo(("sample", "blank", "reference"))
         self.operator = QLineEdit(str(preferences().value("operator", "")))
         self.temperature, self.humidity = temperature_edit(), humidity_edit()
         self.repeats = QSpinBox(minimum=1, maximum=999, suffix=" ×")
@@ -25,13 +26,23 @@ class SampleForm(QWidget):
             row(
                 (captioned("Next label", self.label), 4),
                 (captioned("Group", self.group), 3),
-                (captioned("Notes", self.notes), 4),
+                captioned("Role", self.role),
+                (captioned("Notes", self.notes), 3),
                 (captioned("Operator", self.operator), 2),
                 captioned("°C", self.temperature),
                 captioned("% RH", self.humidity),
                 captioned("Repeat", self.repeats),
             )
         )
+
+    def show_planned(self, vial: Vial | None) -> None:
+        """While the plan is followed, it gives the label, the group and the role."""
+        if vial or not self.label.isEnabled():
+            self.label.setText(vial.label if vial else "")
+            self.group.setText(vial.group if vial else "")
+            self.role.setCurrentText(vial.role if vial else "sample")
+        for field in (self.label, self.group, self.role, self.repeats):
+            field.setEnabled(vial is None)
 
     def offer(self, listing: Listing) -> None:
         self.label.offer(listing.labels)
@@ -41,6 +52,7 @@ class SampleForm(QWidget):
         return Details(
             label=self.label.text(),
             group=self.group.text(),
+            role=self.role.currentText(),  # type: ignore[arg-type]
             notes=self.notes.text().strip(),
             operator=self.operator.text().strip(),
             temperature_c=self.temperature.value(),
@@ -53,3 +65,4 @@ class SampleForm(QWidget):
         for edit in (self.label, self.group, self.notes, self.temperature, self.humidity):
             edit.clear()
         self.repeats.setValue(1)
+        self.role.setCurrentIndex(0)

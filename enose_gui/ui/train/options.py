@@ -12,15 +12,18 @@ from enose_gui.analysis.extraction import why_not_training
 from enose_gui.analysis.recipe import DEFAULT_RECIPE, Recipe
 from enose_gui.jobs import Job
 from enose_gui.labels import Spellings
+from enose_gui.messages import counted
 from enose_gui.protocol import EXPOSURE
 from enose_gui.storage.study import Entry
 from enose_gui.ui.widgets import files
 from enose_gui.ui.widgets.basics import button, captioned, column, combo, holder, label, refill, row
 from enose_gui.ui.widgets.check_list import CheckList
 from enose_gui.ui.widgets.grid_editor import choice_box
+from enose_gui.ui.widgets.sensors_dialog import SensorsDialog
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows.previews import previews
-from enose_gui.workflows.training import Source, keep_recipe, load_recipe, own_recipes
+from enose_gui.workflows.staleness import sensor_names
+from enose_gui.workflows.training import Source, keep_recipe, load_recipe, masking, own_recipes
 
 _ALL, _SELECTED, _TABLE = "all", "selected", "table"
 _SPLITS = {
@@ -43,6 +46,8 @@ class TrainingOptions(QWidget):
         self.exposure_only = QCheckBox("Read only the exposure")
         self.exposure_only.setToolTip("Sessions that were stopped during the clean phase then train too.")
         self.exposure_only.toggled.connect(self.show_listing)
+        self.masked: list[str] = []
+        self.mask_button = button("Mask sensors…", self._choose_masked)
         self.split = choice_box(_SPLITS)
         self.edit_button = button("Edit…", self._edit, tip="Make a recipe of your own from this one")
         settings = holder(
@@ -51,6 +56,7 @@ class TrainingOptions(QWidget):
                 row((self.recipe_box, 1), self.edit_button, spacing=4),
                 self._description,
                 self.exposure_only,
+                self.mask_button,
                 captioned("Validate by", self.split),
                 (captioned("Compare with", self.rivals), 1),
                 spacing=5,
@@ -68,6 +74,7 @@ class TrainingOptions(QWidget):
         self.setLayout(column(captioned("Train on", self.source), (self.classes, 1), self.fold, (settings, 5)))
         self.show_recipes()
         workspace.opened.connect(self.show_recipes)
+        workspace.opened.connect(lambda: self.mask_sensors([]))
 
     def chosen_source(self) -> Source:
         if self._table:
@@ -80,7 +87,9 @@ class TrainingOptions(QWidget):
         """The one to train, then those to compare it with."""
         names = dict.fromkeys([self.recipe_box.currentData(), *self.rivals.keys(ticked=True)])
         recipes = [load_recipe(name, self._workspace.study) for name in names]
-        return [replace(r, features=replace(r.features, phases=self._phases or r.features.phases)) for r in recipes]
+        recipes = [replace(r, features=replace(r.features, phases=self._phases or r.features.phases)) for r in recipes]
+        # With a mask, the same recipe on every sensor comes second, to show the cost.
+        return [masking(recipes[0], self.masked), *recipes] if self.masked and not self._table else recipes
 
     def show_listing(self) -> None:
         workspace = self._workspace
@@ -127,6 +136,16 @@ class TrainingOptions(QWidget):
         refill(self.recipe_box, [(name, name) for name in names], current)
         self.rivals.show_items({name: name for name in names}, ticked=False)
         self._describe()
+
+    def _choose_masked(self) -> None:
+        advice = "Tick the sensors to leave out, such as a dead one. The sessions keep their readings."
+        SensorsDialog(
+            self, sensor_names(self._workspace.listing), self.masked, advice, "Mask", self.mask_sensors
+        ).open()
+
+    def mask_sensors(self, sensors: list[str]) -> None:
+        self.masked = sensors
+        self.mask_button.setText(f"{counted(len(sensors), 'sensor')} masked…" if sensors else "Mask sensors…")
 
     def _describe(self) -> None:
         with self._workspace.reporting():

@@ -1,8 +1,10 @@
 """Train a model, and see how good it is."""
 
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from enose_gui import catalogue
@@ -14,6 +16,7 @@ from enose_gui.analysis.recipe import AUTO, Recipe
 from enose_gui.analysis.schemes import CannotValidate, Scheme
 from enose_gui.analysis.validation import Validation, validate
 from enose_gui.jobs import Job
+from enose_gui.session import now
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.train.options import TrainingOptions
 from enose_gui.ui.train.results import Results
@@ -34,7 +37,10 @@ class TrainPage(QWidget):
         self.trade_offs = TradeOffsTab(self._work_out_trade_offs, self._shorten)
         self.options, self.results = TrainingOptions(workspace), Results(workspace.tasks, self.trade_offs)
         self.train_button = button("Train", self.train, "primary")
-        self._to_classify = button("Go to Classify", partial(workspace.page_wanted.emit, "Classify"))
+        self._to_classify = button("Classify", partial(workspace.page_wanted.emit, "Classify"))
+        self.report_button = button(
+            "Report", self.write_report, tip="A page with figures and tables, in the study's reports folder"
+        )
         self._body = QStackedWidget()
         self._body.addWidget(
             empty_state(
@@ -44,7 +50,7 @@ class TrainPage(QWidget):
             )
         )
         self._body.addWidget(self.results)
-        side = card(column((self.options, 1), self.train_button, self._to_classify))
+        side = card(column((self.options, 1), self.train_button, row(self._to_classify, self.report_button, spacing=4)))
         side.setFixedWidth(245)
         self.setLayout(row(side, (self._body, 1)))
         workspace.opened.connect(self._reset)
@@ -89,6 +95,28 @@ class TrainPage(QWidget):
         workspace.tell("", topic="error")
         workspace.tell("", topic="import")
         tasks.run(work, self._show_outcome, title="Training", topic=TOPIC, isolated=True, finally_=self._after_cancel)
+
+    def write_report(self) -> None:
+        workspace, options = self._workspace, self.options
+        study, source, recipes, split = (
+            workspace.study,
+            options.chosen_source(),
+            options.chosen_recipes(),
+            options.split.currentData(),
+        )
+
+        def work(job: Job) -> Path:
+            from enose_gui.workflows import reporting
+
+            folder = study.folder / "reports" / f"{now():%Y-%m-%d_%H%M%S}"
+            rivals = recipes[1:] or reporting.USUAL_RIVALS
+            return reporting.report(source, folder, recipes[0], rivals, split=split, title=study.folder.name, job=job)
+
+        def done(page: Path) -> None:
+            show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(page))
+            workspace.tell(f"The report is in {page.parent}.", "good", "import", **{"Open it": show})
+
+        workspace.tasks.run(work, done, title="Writing the report", topic="report", isolated=True)
 
     def _show_model(self, model: Model, data: Dataset) -> None:
         self._model = model

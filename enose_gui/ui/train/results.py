@@ -94,7 +94,8 @@ class Results(QWidget):
         assert self._model
         self.summary.setText(f"{tables.score_in_words(own)} {tables.choice_in_words(self._model.card.insights, 1)}")
         self._show_audit(own.audit)
-        self._show_notes(own.notes)
+        has_cost = own.recipe.features.masked and len(validations) > 1 and not validations[1].recipe.features.masked
+        self._show_notes(own.notes + ([tables.masking_cost(own, validations[1])] if has_cost else []))
         self.confusion.show_counts(own.classes, own.confusion)
         self._when_shown(
             {

@@ -51,8 +51,9 @@ class PhaseBar(Painted):
 
 
 class PhasePanel(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Bench, switchable: bool = True) -> None:
         super().__init__()
+        self._switchable = switchable
         self._bench = bench
         self.countdown, self.phase = label(kind="countdown"), ElidedLabel("title")
         self.countdown.setFixedSize(185, 62)
@@ -93,7 +94,7 @@ class PhasePanel(QWidget):
                 is_on = status.outputs.get(output.name, output.safe)
                 lamp.setChecked(is_on)
                 lamp.setText(f"{output.name.capitalize()}: {output.on if is_on else output.off}".replace("&", "&&"))
-                lamp.setEnabled(not bench.busy and not bench.is_replay and output not in by_hand)
+                lamp.setEnabled(self._switchable and not bench.busy and not bench.is_replay and output not in by_hand)
         self.inject.setVisible(bool(cycle and cycle.injection_ahead))
         self.extend.setVisible(bool(cycle and not cycle.exposed))
         self.countdown.setText(minutes_and_seconds(cycle.remaining_s if cycle else bench.protocol.duration_s))

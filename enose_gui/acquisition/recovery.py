@@ -6,6 +6,7 @@ from pathlib import Path
 from filelock import Timeout
 
 from enose_drivers.errors import EnoseError
+from enose_gui.response.quality import checked
 from enose_gui.storage import journal
 from enose_gui.storage.recording import Opening, Recording
 from enose_gui.storage.session_file import read_session
@@ -68,7 +69,7 @@ def _save(path: Path, elsewhere: Study | None) -> Recovery | None:
         return None
     if elsewhere and session.info.origin != "replayed":
         study.listing().check_admits(session.info.simulated)
-    saved = study.add(session)
+    saved = study.add(checked(session))
     label = session.info.details.label or "no label"
     state = "It is complete." if session.info.status == "complete" else "It is marked as interrupted."
     return Recovery(path, saved, f"Recovered a measurement ({label}) as {saved}. {state}")

@@ -1,0 +1,1 @@
+"""The view for someone who only classifies."""
