@@ -32,9 +32,7 @@ def methods_paragraph(model: Model, validation: Validation, example: SessionInfo
             sentences.append(f"A cycle was {listed(phases, 10)}.")
         sentences.append(f"The response was (R - R0) / R0. The features were: {listed(recipe.features.names, 20)}.")
     if recipe.classifier.name == AUTO:
-        sentences.append(
-            f"Classifiers on several views of the data were blended on inner folds. {choice_in_words(card.insights)}"
-        )
+        sentences.append(f"Classifiers on several views were blended on inner folds. {choice_in_words(card.insights)}")
     else:
         steps = filter(None, (recipe.reduction, recipe.classifier))
         sentences.append(f"Scaling: {recipe.preprocessing.scaling}. Then: {', '.join(map(_named, steps))}.")

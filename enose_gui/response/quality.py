@@ -26,7 +26,7 @@ _LOUD_BLANK = 0.05
 
 @dataclass(frozen=True)
 class _Measures:
-    """For each sensor: its largest smoothed response in the exposure, and how far that stands out, in standard errors."""
+    """Each sensor's largest smoothed response in the exposure, and by how many standard errors it stands out."""
 
     names: list[str]
     curves: Curves
@@ -106,8 +106,14 @@ def _sensors(session: Session, m: _Measures) -> Iterator[Finding]:
             yield Finding("fail", "did not respond while the others did", name)
         elif _is_clipped(curve, low[index], high[index], m.noise[index]):
             yield Finding("warn", "is saturated", name)
-        elif m.noise[index] > max(_NOISY * usual_noise, 0.002 * usual_response) and usual_noise > 0:
+        elif m.clearance is not None and usual_noise > 0 and _is_noisy(m, index, usual_noise, usual_response):
             yield Finding("warn", f"is {m.noise[index] / usual_noise:.0f} times as noisy as the others", name)
+
+
+def _is_noisy(m: _Measures, index: int, usual_noise: float, usual_response: float) -> bool:
+    """Sensors differ, so it must also matter: beside its own response, in a sensor that has one."""
+    noise, response = m.noise[index], m.response[index]
+    return bool(noise > max(_NOISY * usual_noise, 0.004 * response) and response > 0.3 * usual_response)
 
 
 def _is_clipped(curve: Floats, low: float, high: float, noise: float) -> bool:
@@ -132,7 +138,8 @@ def _whole_array(session: Session, m: _Measures) -> Iterator[Finding]:
     info, baseline = session.info, session.info.phase(BASELINE)
     responds = m.clearance is None or np.mean(m.clearance > _CLEAR_OF_NOISE) >= 0.25
     if info.details.role != "blank" and not responds:
-        yield Finding("fail", "no response, as if no sample came in")
+        # An imported file does not say whether it was meant as a blank.
+        yield Finding("warn" if info.origin == "imported" else "fail", "no response, as if no sample came in")
     if info.details.role == "blank" and responds and np.median(np.nan_to_num(m.response)) > _LOUD_BLANK:
         yield Finding("warn", "the blank responded, so the chamber or the air is not clean")
     if baseline and info.rate_hz:
