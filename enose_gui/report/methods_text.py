@@ -41,7 +41,8 @@ def methods_paragraph(model: Model, validation: Validation, example: SessionInfo
         f"Prediction sets came from {_CONFORMAL[recipe.conformal.method].format(recipe.conformal.members)}.",
         f"Accuracy was measured by {validation.method}, with everything fitted and chosen inside the training folds.",
         "Its interval is Wilson's, widened for grouped samples.",
-        f"The analysis used E-nose {__version__} (Python {platform.python_version()}, {versions}) with seed {recipe.seed}.",
+        f"The analysis used E-nose {__version__} (Python {platform.python_version()}, {versions})",
+        f"with seed {recipe.seed}.",
     ]
     return " ".join(sentences)
 

@@ -106,7 +106,11 @@ def _sensors(session: Session, m: _Measures) -> Iterator[Finding]:
             yield Finding("fail", "did not respond while the others did", name)
         elif _is_clipped(curve, low[index], high[index], m.noise[index]):
             yield Finding("warn", "is saturated", name)
-        elif m.clearance is not None and usual_noise > 0 and _is_noisy(m, index, usual_noise, usual_response):
+        elif (
+            m.clearance is not None
+            and usual_noise > 0
+            and _is_noisy(m, index, float(usual_noise), float(usual_response))
+        ):
             yield Finding("warn", f"is {m.noise[index] / usual_noise:.0f} times as noisy as the others", name)
 
 
