@@ -56,6 +56,7 @@ if __name__ == "__main__":
         study, model = api.Study(FOLDER / f"scale-{per_class}"), FOLDER / "scale.enose"
         if not study.folder.exists():
             api.simulate(study, 10, per_class, rig=replace(catalogue.load(Rig, "simulator"), rate_hz=1.0))
+        (FOLDER / "scale.csv").unlink(missing_ok=True)
         one = next(study.folder.glob("*.h5"))
         timed = {
             "enose list, first time": run("list", study.folder),

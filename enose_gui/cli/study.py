@@ -39,6 +39,8 @@ def plan(
 
     opened, counts = Study(study), dict(pair(text, "--class", "LABEL=COUNT") for text in classes)
     made = opened.remembered(Plan)
+    if len(counts) < len(classes):
+        raise click.UsageError("A label is given twice in --class. Give each once, with its whole count.")
     if not all(count.isdecimal() for count in counts.values()):
         raise click.UsageError("--class takes LABEL=COUNT, such as Mint=50.")
     if classes or sheet:

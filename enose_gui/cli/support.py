@@ -65,6 +65,8 @@ def export(
     from enose_gui.storage.study import Study
     from enose_gui.workflows import classifying, exporting, operating
 
+    if output.is_file():
+        raise click.UsageError(f"{output} already exists. Give another name, or delete it first.")
     what = what or (
         "predictions" if model else "features" if output.suffix.lower() in exporting.TABLE_SUFFIXES else "sessions"
     )

@@ -15,6 +15,8 @@ from enose_gui.labels import normal_name
 from enose_gui.tabular import FeatureTable
 
 METADATA = ("label", "group", "day", "id", "index", "fold", "batch")
+# Rows are often sorted by class, so their number would give the class away.
+_COUNTER = re.compile(r"(sample|row|run|vial|record)[\W_]*(no|nr|number|id|index)?\W*|(no|nr|number)\W*")
 _LIBSVM = re.compile(r"\s*[^\s:,]+(\s+\d+:[-+.\deE]+){2,}\s*(#|$)")
 
 
@@ -76,7 +78,7 @@ def read_feature_table(path: Path, also_metadata: Collection[str] = ()) -> Featu
         name = normal_name(heading)
         if name in reserved and name in metadata:
             raise EnoseError(f"{path.name} has two columns named '{heading}'.")
-        if name in reserved or (name and not table.is_numeric(column)):
+        if name in reserved or _COUNTER.fullmatch(name) or (name and not table.is_numeric(column)):
             metadata[name] = _days(table.texts(column)) if name == "day" else table.texts(column)
         elif name and not name.startswith("unnamed:"):  # a nameless column is some program's row index
             features[heading if heading not in features else f"{heading} #{column + 1}"] = table.numbers(column)

@@ -207,7 +207,7 @@ class Table:
             return True
         if len(self.names) < 2 or _used_width(cells) > 1 or numbers.is_number(first):
             return False
-        return first.startswith("#") or normal_name(self.names[0]) != "file"
+        return first.startswith("#") or normal_name(self.names[0]) not in ("file", "label")
 
     @cached_property
     def _columns(self) -> list[tuple[str, ...]]:

@@ -157,7 +157,7 @@ class MainWindow(QMainWindow):
         self.stop_button = button(
             "Stop", lambda: self.bench.send(m.Stop()), "danger", "What is recorded so far is kept"
         )
-        self.leave_operator = button("Leave this view…", self._confirm_leaving)
+        self.leave_operator = button("Leave view…", self._confirm_leaving)
         self.leave_operator.hide()
         self.stop_button.setFixedHeight(64)
         self.stop_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a stray space bar must not cost a specimen

@@ -1,5 +1,6 @@
 """Takes sessions, features and predictions out, as CSV or Excel."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -56,12 +57,18 @@ def _export_one(folder: Path, kind: Kind, path: Path) -> str:
 
 
 def features(source: Source, recipe: RecipeChoice = "lda", *, job: Job | None = None) -> dict[str, Any]:
-    """Columns by name, as `pandas.DataFrame` takes them. Replays, excluded and cut-short sessions are not in it."""
+    """Columns by name, as `pandas.DataFrame` takes them.
+
+    Replays, excluded and cut-short sessions are not in it, nor those measured differently from most.
+    """
     job, settings = job or Job(), load_recipe(recipe, source).features
     entries = [e for e in _entries(source, job) if e.info.origin != "replayed" and not e.info.details.excluded]
     if not entries:
         raise EnoseError("Every session is a replay or is excluded.")
-    data = extract(entries, settings, Signature.of(entries[-1].info, settings), "the newest session", job)
+    signatures = [Signature.of(entry.info, settings) for entry in entries]
+    counts = Counter(map(repr, signatures))
+    usual = max(reversed(signatures), key=lambda signature: counts[repr(signature)])
+    data = extract(entries, settings, usual, "most sessions", job)
     data = data.take([place for place, row in enumerate(data.rows) if not row.problem])
     roles = {entry.path: entry.info.details.role for entry in entries}
     return {

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from enose_drivers.errors import EnoseError
 from enose_drivers.toml_files import to_toml
 from enose_gui.analysis.dataset import Dataset
 from enose_gui.analysis.features import resample
@@ -172,6 +173,13 @@ def _class_curves(data: Dataset) -> tuple[np.ndarray, bool, list[str], dict[str,
     return (first.time, first.timed, list(first.channels), by_class) if first else None
 
 
+def _page_path(path: Path) -> Path:
+    """A page must never replace a session, a model or a recording."""
+    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
+        raise EnoseError(f"{path} already exists and is not a page. Give a name that ends in .html.")
+    return path
+
+
 def result_sheet(model: Model, model_name: str, prediction: Prediction, sample: Dataset, path: Path) -> None:
     """One page. `sample` holds that one row."""
     from enose_gui.report import figures
@@ -192,7 +200,7 @@ def result_sheet(model: Model, model_name: str, prediction: Prediction, sample: 
     p_values = TextTable([name for name, _ in ranked], [[f"{p:.3f}" for _, p in ranked]], "The highest p-values.")
     name = f"Row {prediction.source}" if isinstance(prediction.source, int) else Path(prediction.source).name
     write_bytes(
-        path,
+        _page_path(path),
         page(name, [Section("", facts, pictures, (p_values,))], prediction.simulated, headline=headline(prediction)),
     )
 
@@ -212,4 +220,4 @@ def write_plan(plan: Plan, protocol: Protocol, title: str, path: Path) -> None:
         sections.append(
             Section(f"Day {day}", tables=(TextTable(("Done", "Vial", "Label", "Group", "Role", "Notes"), rows),))
         )
-    write_bytes(path, page(f"Plan: {title}", sections, simulated=False))
+    write_bytes(_page_path(path), page(f"Plan: {title}", sections, simulated=False))

@@ -97,12 +97,16 @@ class PlanBar(QWidget):
         waiting = plan.remaining(entry.info for entry in self._workspace.listing.entries) if plan else []
         self._remaining = [vial for vial in waiting if vial != self._running]
         self.setHidden(plan is None)
-        if vial := next(iter(self._remaining), None):
+        if running := self._running:  # the operator picks this vial up during the wash
+            self.next.setText(
+                f"Now vial {running.number}: {running.label}" + f" ({running.group})" * bool(running.group)
+            )
+        elif vial := next(iter(self._remaining), None):
             self.next.setText(
                 f"Day {vial.day}, vial {vial.number}: {vial.label}" + f" ({vial.group})" * bool(vial.group)
             )
         else:
-            self.next.setText("The plan is complete" if not waiting else "This is the last vial")
+            self.next.setText("The plan is complete")
         self.next.setEnabled(self.follow.isChecked())
         hours = len(waiting) * self._bench.own_protocol.duration_s / 3600
         self.progress.setText(
