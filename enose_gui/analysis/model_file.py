@@ -32,7 +32,7 @@ _PROBES = 8
 _UNUSABLE = (KeyError, ValueError, TypeError, IndexError, AttributeError, EOFError, RecursionError, MemoryError)
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: Model, path: Path | str) -> None:
     arrays: list[NDArray[Any]] = []
     probes = _probe_inputs(model.training.values)
     content = {
@@ -41,7 +41,7 @@ def save_model(model: Model, path: Path) -> None:
         "probes": pack((probes, model.fitted(model.card.recipe, probes).p_values), arrays),
         "state": pack((model.fitted, model.map, model.looks), arrays),
     }
-    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+    with replacing(Path(path)) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         archive.writestr("format.json", json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION}))
         archive.writestr("card.json", msgspec.json.encode(model.card))
         archive.writestr("content.json", json.dumps(content))

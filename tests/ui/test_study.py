@@ -56,7 +56,7 @@ def test_the_operator_view_has_one_button_logs_each_answer_and_comes_back_after_
     user.settle()
     page = user.window.page("Operator")
     shown = {b.text() for b in user.window.findChildren(QAbstractButton) if b.isVisible()}
-    assert shown == {"Measure and classify (F5)", "Export the log…", "Leave this view…"}
+    assert shown == {"Measure and classify (F5)", "Export the log…", "Leave view…"}
     user.type(page.sample, "=lot 9")
     user.click(page.measure_button)
     user.finish_cycle()

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from enose_gui import api
 from enose_gui.workflows.staleness import why_out_of_date
+from enose_gui.response.quality import checked
 from helpers import enose, fill_study, make_session
 
 FORMULA = '=HYPERLINK("x")'
@@ -18,7 +19,7 @@ def test_exported_sessions_import_back_equal_and_labels_stay_text(simulated, stu
     api.edit_sessions(simulated, [entries[0].path], label=FORMULA, notes="-1\nsecond line, with a comma", group="007")
     signal = np.random.default_rng(0).normal(size=(9, 2))
     signal[3, 1] = np.nan
-    simulated.add(make_session(signal, "@odd", rate_hz=None, names=["=a", "b (x)"], simulated=True))
+    simulated.add(checked(make_session(signal, "@odd", rate_hz=None, names=["=a", "b (x)"], simulated=True)))
     originals = [simulated.listing().entries[place] for place in (0, 1, -1)]
     sheet = api.export_sessions(originals, tmp_path / "out", kind)
     if kind == "csv":
