@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from enose_gui import api
+from enose_gui.session import now
 from enose_gui.ui.measure.plan_dialog import PlanDialog
 from enose_gui.ui.window import MainWindow
 from helpers import short_protocol
@@ -22,7 +23,8 @@ def test_a_plan_is_followed_with_one_key_through_a_failure_a_skip_a_repeat_and_a
     user.window.activateWindow()
 
     def run():
-        vial = page.plan.vial
+        vial, second = page.plan.vial, now()
+        user.wait(lambda: now() > second)  # sessions are ordered by their start, to the second
         user.press(Qt.Key.Key_F5)
         assert page.plan.vial != vial
         user.finish_cycle()

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from enose_gui import api
-from enose_gui.workflows.staleness import why_out_of_date
 from enose_gui.response.quality import checked
+from enose_gui.workflows.staleness import why_out_of_date
 from helpers import enose, fill_study, make_session
 
 FORMULA = '=HYPERLINK("x")'
