@@ -20,6 +20,12 @@ if __name__ == "__main__":
     window = open_window(study)
     classify, train, measure = (go(window, name) for name in ("Classify", "Train", "Measure"))
     classify.sessions.setCurrentIndex(20)
+
+    def click_and_wait() -> None:
+        classify.classify_button.click()
+        wait(lambda: classify.result.prediction)
+        window.repaint()
+
     rows = []
     for recipe in (DEFAULT_RECIPE, "random-forest"):
         go(window, "Measure")
@@ -36,8 +42,7 @@ if __name__ == "__main__":
         clicks_ms = []
         for index in range(20, 30):
             classify.sessions.setCurrentIndex(index)
-            action = lambda: (classify.classify_button.click(), wait(lambda: classify.prediction), window.repaint())  # noqa: E731
-            clicks_ms.append(1000 * seconds(action))
+            clicks_ms.append(1000 * seconds(click_and_wait))
         rows.append(
             (recipe, f"{training_s:.1f}", f"{stall_ms:.0f}", f"{clicks_ms[0]:.0f}", f"{sorted(clicks_ms)[5]:.0f}")
         )

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QIcon,
 )
-from PySide6.QtWidgets import QFrame, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 import enose_resources
 from enose_drivers.errors import EnoseError
@@ -24,16 +24,17 @@ from enose_gui.acquisition import messages as m
 from enose_gui.folders import data_folder, log_path
 from enose_gui.ui import theme
 from enose_gui.ui.bench import Bench
+from enose_gui.ui.closing import ask_finish_or_stop
 from enose_gui.ui.keys import BenchKeys
 from enose_gui.ui.preferences import preferences
+from enose_gui.ui.side_bar import PAGES, SideBar
 from enose_gui.ui.status_bar import StatusBar
 from enose_gui.ui.widgets import files
-from enose_gui.ui.widgets.basics import STRETCH, ElidedLabel, button, column, empty_state, holder, label, row
+from enose_gui.ui.widgets.basics import button, column, empty_state, holder, row
 from enose_gui.ui.widgets.notices import NoticeBar
 from enose_gui.ui.workspace import Workspace
 
 OPERATOR = "Operator"
-PAGES = ("Measure", "Sessions", "Train", "Classify")
 DEMO_ADVICE = (
     "This demo study holds simulated herbs. Type Mint as the label and press Start, "
     "then press Train on the Train page, and then Measure and classify on the Classify page."
@@ -64,19 +65,17 @@ class MainWindow(QMainWindow):
         )
         content = column(self.notices, (self._stack, 1))
         content.setContentsMargins(10, 8, 10, 8)
-        self.setCentralWidget(holder(row(self._side_bar(), (content, 1), spacing=0)))
+        self.side = SideBar(self.workspace, self.bench, self._confirm_leaving)
+        self.setCentralWidget(holder(row(self.side, (content, 1), spacing=0)))
         self.status = StatusBar(self.workspace, self.bench)
         self.setStatusBar(self.status)
         self._add_menus()
         self._keys = BenchKeys(self, self.bench, self._start, self._begin_note)
         self.workspace.noticed.connect(self.notices.post)
         self.workspace.opened.connect(self._on_opened)
-        self.workspace.listed.connect(self._show_state)
         self.workspace.page_wanted.connect(self.show_page)
         self.workspace.operator_wanted.connect(self.operate)
-        self.bench.status_changed.connect(self._show_state)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
-        self._show_state()
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(1366, 740)
@@ -94,15 +93,14 @@ class MainWindow(QMainWindow):
     def show_page(self, name: str) -> None:
         self._stack.setCurrentWidget(self.page(name))
         if name in PAGES:
-            self.page_buttons[name].setChecked(True)
+            self.side.page_buttons[name].setChecked(True)
         self.current = name
 
     def operate(self, model: Path | None) -> None:
         """Enters the operator view with a model, or leaves it with None. The choice holds at the next start."""
         preferences().setValue("operator_model", str(model or ""))
-        for part in (*self.page_buttons.values(), self.menuBar()):
-            part.setHidden(model is not None)
-        self.leave_operator.setHidden(model is None)
+        self.side.show_for_operator(model is not None)
+        self.menuBar().setHidden(model is not None)
         self.setAcceptDrops(model is None)
         self.show_page(OPERATOR if model else "Classify")
         if model:
@@ -144,44 +142,12 @@ class MainWindow(QMainWindow):
         self.current = PAGES[0]
         self.open_study(_demo_folder(), demo=True)
 
-    def _side_bar(self) -> QFrame:
-        self.page_buttons = {name: button(name, partial(self.show_page, name), "page") for name in PAGES}
-        for number, page_button in enumerate(self.page_buttons.values(), 1):
-            page_button.setCheckable(True)
-            page_button.setAutoExclusive(True)
-            page_button.setShortcut(f"Ctrl+{number}")
-        self.study_name, self.simulated_badge = ElidedLabel("heading"), label("SIMULATED", "badge")
-        self.study_name.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.study_name.setFixedHeight(30)
-        self.simulated_badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.stop_button = button(
-            "Stop", lambda: self.bench.send(m.Stop()), "danger", "What is recorded so far is kept"
-        )
-        self.leave_operator = button("Leave view…", self._confirm_leaving)
-        self.leave_operator.hide()
-        self.stop_button.setFixedHeight(64)
-        self.stop_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a stray space bar must not cost a specimen
-        layout = column(
-            self.study_name,
-            *self.page_buttons.values(),
-            STRETCH,
-            self.stop_button,
-            self.leave_operator,
-            self.simulated_badge,
-            spacing=4,
-        )
-        layout.setContentsMargins(8, 8, 8, 8)
-        side = QFrame()
-        side.setProperty("kind", "side")
-        side.setFixedWidth(136)
-        side.setLayout(layout)
-        return side
-
     def _add_menus(self) -> None:
         study = self.menuBar().addMenu("&Study")
         study.addAction("&New or existing study…", "Ctrl+O", self.choose_study)
         study.addAction("Open the &demo study", self.open_demo)
         self._reveal = study.addAction("Show its &folder", lambda: _reveal(self.workspace.study.folder))
+        self._reveal.setEnabled(False)
         study.addAction("Record a &replaced sensor…", self._record_replacement)
         study.addSeparator()
         study.addAction("&Quit", "Ctrl+Q", self.close)
@@ -205,7 +171,6 @@ class MainWindow(QMainWindow):
     def _on_opened(self) -> None:
         folder = self.workspace.study.folder
         self.setWindowTitle(f"{folder.name} – E-nose")
-        self.study_name.setText(folder.name)
         self.page("Measure")  # it collects the live readings, whichever page is shown
         wanted = self.current or str(preferences().value("page", ""))
         self.show_page(wanted if wanted in PAGES else PAGES[0])
@@ -213,14 +178,7 @@ class MainWindow(QMainWindow):
             self.operate(Path(model))
         is_new_demo = folder == _demo_folder().resolve() and not self.workspace.study.models_folder.exists()
         self.workspace.tell(DEMO_ADVICE if is_new_demo else "", "info", "cycle")
-        self._show_state()
-
-    def _show_state(self) -> None:
-        for page_button in self.page_buttons.values():
-            page_button.setEnabled(self.workspace.is_open)
-        self._reveal.setEnabled(self.workspace.is_open)
-        self.stop_button.setVisible(self.bench.busy)
-        self.simulated_badge.setVisible(self.bench.is_simulator or bool(self.workspace.listing.simulated))
+        self._reveal.setEnabled(True)
 
     def _start(self) -> None:
         if self.current in ("Measure", "Classify", OPERATOR) and self.workspace.is_open:
@@ -246,7 +204,7 @@ class MainWindow(QMainWindow):
             self.workspace.refresh()  # another program may have changed the folder
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        finish = self._ask_finish_or_stop() if self.bench.order else False
+        finish = ask_finish_or_stop(self, self.bench) if self.bench.order else False
         if finish is None:
             event.ignore()
         else:
@@ -260,25 +218,6 @@ class MainWindow(QMainWindow):
         self.workspace.tasks.shut_down()
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("page", self.current)
-
-    def _ask_finish_or_stop(self) -> bool | None:
-        """None keeps the window open."""
-        box = QMessageBox(QMessageBox.Icon.Question, "E-nose", "A cycle is running.", parent=self)
-        source, cycle = self.bench.source, self.bench.status.cycle
-        needs_operator = (
-            source and source.rig.injection == "manual" and not self.bench.is_replay and not (cycle and cycle.exposed)
-        )
-        box.setInformativeText(
-            "It cannot finish alone, because the sample is not injected yet."
-            if needs_operator
-            else "It can finish and be saved after the window has closed. If you stop it, the part so far is kept."
-        )
-        finish = None if needs_operator else box.addButton("Finish, and close", QMessageBox.ButtonRole.AcceptRole)
-        stop = box.addButton("Stop, and close", QMessageBox.ButtonRole.DestructiveRole)
-        box.setDefaultButton(box.addButton("Keep the window open", QMessageBox.ButtonRole.RejectRole))
-        box.exec()
-        clicked = box.clickedButton()
-        return False if clicked is stop else True if finish and clicked is finish else None
 
 
 def _demo_folder() -> Path:

@@ -27,7 +27,7 @@ class User:
         self.settle()
 
     def go(self, name):
-        self.click(self.window.page_buttons[name])
+        self.click(self.window.side.page_buttons[name])
         self.settle()
         return self.window.page(name)
 

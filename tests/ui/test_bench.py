@@ -53,9 +53,9 @@ def test_stop_is_on_every_page_and_offers_a_purge(user, study):
     user.click(page.start_button)
     user.wait(lambda: user.bench.status.cycle and user.bench.status.cycle.elapsed_s > 31)
     user.go("Train")
-    user.click(user.window.stop_button)
+    user.click(user.window.side.stop_button)
     user.finish_cycle()
-    assert "marked as interrupted" in user.told and not user.window.stop_button.isVisible()
+    assert "marked as interrupted" in user.told and not user.window.side.stop_button.isVisible()
     user.click(button_named(user.window.notices, "Purge"))
     user.wait(lambda: user.bench.status.purging and user.bench.status.outputs["pump"])
     assert [entry.info.status for entry in study.listing().entries] == ["interrupted"]

@@ -12,7 +12,7 @@ def test_a_newcomer_measures_labels_trains_and_classifies_in_the_demo(user):
     user.click(user.window.demo_button)
     user.settle()
     measure = user.go("Measure")
-    assert user.window.simulated_badge.isVisible() and len(user.workspace.listing.entries) == 40
+    assert user.window.side.simulated_badge.isVisible() and len(user.workspace.listing.entries) == 40
     measure.source_bar.speed.setCurrentText("Flat out")
     measure.source_bar.sample.setCurrentText("Mint")
     user.click(measure.start_button)
@@ -32,14 +32,14 @@ def test_a_newcomer_measures_labels_trains_and_classifies_in_the_demo(user):
     classify = user.go("Classify")
     user.click(classify.classify_button)
     user.settle()
-    assert classify.prediction.label == "Mint" and "in the training set" in classify.answer.detail.text()
+    assert classify.result.prediction.label == "Mint" and "in the training set" in classify.result.answer.detail.text()
     classify.source_bar.sample.setCurrentText("Clean air")
     user.click(classify.measure_button)
     user.finish_cycle()
-    assert classify.answer.headline.text() == "Unlike anything trained"
+    assert classify.result.answer.headline.text() == "Unlike anything trained"
     assert user.workspace.listing.entries[-1].info.details.label == ""
-    classify.confirm_label.setCurrentText("Basil")
-    user.click(classify.confirm)
+    classify.result.confirm_label.setCurrentText("Basil")
+    user.click(classify.result.confirm)
     user.settle()
     assert user.workspace.listing.entries[-1].info.details.label == "Basil"
 
@@ -54,7 +54,7 @@ def test_real_recordings_import_train_and_a_replayed_run_that_was_left_out_is_na
     user.settle()
     user.click(sessions.findChild(ImportDialog).ok)
     user.settle()
-    assert user.bench.source is None and not user.window.simulated_badge.isVisible()
+    assert user.bench.source is None and not user.window.side.simulated_badge.isVisible()
     user.type(sessions.search, left_out)
     sessions.view.selectRow(3)
     user.click(sessions.editor.excluded)
@@ -66,7 +66,7 @@ def test_real_recordings_import_train_and_a_replayed_run_that_was_left_out_is_na
     classify.source_bar.speed.setCurrentText("Flat out")
     user.click(classify.measure_button)
     user.finish_cycle()
-    assert classify.answer.headline.text() == left_out and not classify.prediction.in_training
+    assert classify.result.answer.headline.text() == left_out and not classify.result.prediction.in_training
 
 
 def test_sessions_are_edited_in_bulk_deleted_and_brought_back(user, study):
@@ -107,7 +107,7 @@ def test_errors_show_as_notices_and_an_old_answer_does_not_stand(user, study, si
     user.will_pick(simulated.listing().entries[0].path)
     user.click(page.file_button)
     user.settle()
-    assert "simulated data" in user.told and not page.answer.isVisible()
+    assert "simulated data" in user.told and not page.result.answer.isVisible()
 
 
 @pytest.mark.parametrize("theme", ["Light", "Dark"])

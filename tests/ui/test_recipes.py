@@ -40,7 +40,7 @@ def test_one_click_confirms_a_label_and_adds_it_to_the_model(user, simulated):
     page = user.go("Classify")
     user.click(page.classify_button)
     user.settle()
-    user.click(page.confirm_and_add)
+    user.click(page.result.confirm_and_add)
     user.settle()
     assert len(page.models.model.card.samples) == 37 and page.models.box.count() == 2
 
@@ -61,4 +61,4 @@ def test_the_audit_trade_offs_drift_and_early_answers_in_the_window(user, study)
     classify = user.go("Classify")
     user.click(classify.measure_button)
     user.finish_cycle()
-    assert [glimpse.share for glimpse in classify.early.glimpses] == [0.25, 0.5, 0.75] and classify.prediction
+    assert [glimpse.share for glimpse in classify.early.glimpses] == [0.25, 0.5, 0.75] and classify.result.prediction

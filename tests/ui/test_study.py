@@ -90,6 +90,6 @@ def test_one_click_writes_the_report_and_a_result_sheet(user, simulated, tmp_pat
     user.click(classify.classify_button)
     user.settle()
     user.will_pick(tmp_path / "result.html")
-    user.click(classify.sheet_button)
+    user.click(classify.result.sheet_button)
     user.settle()
-    assert classify.answer.headline.text() in (tmp_path / "result.html").read_text("utf-8")
+    assert classify.result.answer.headline.text() in (tmp_path / "result.html").read_text("utf-8")

@@ -13,32 +13,18 @@ from enose_gui.formats.layout import Layout
 from enose_gui.jobs import Job
 from enose_gui.session import Details
 from enose_gui.ui.bench import Bench
-from enose_gui.ui.classify.answer import AnswerBox, Evidence
 from enose_gui.ui.classify.early import EarlyView
 from enose_gui.ui.classify.model_picker import ModelPicker
+from enose_gui.ui.classify.result import ResultView
 from enose_gui.ui.widgets import files
-from enose_gui.ui.widgets.basics import (
-    STRETCH,
-    button,
-    card,
-    column,
-    combo,
-    empty_state,
-    holder,
-    label,
-    refill,
-    row,
-    set_tone,
-)
+from enose_gui.ui.widgets.basics import STRETCH, button, card, column, combo, empty_state, label, refill, row, set_tone
 from enose_gui.ui.widgets.phase_panel import START_KEY, PhasePanel
-from enose_gui.ui.widgets.result_table import ResultTable
 from enose_gui.ui.widgets.source_bar import RECORDINGS, SourceBar
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows import classifying
-from enose_gui.workflows.editing import edit_sessions
 from enose_gui.workflows.recalibrating import recalibrate
 from enose_gui.workflows.staleness import why_out_of_date
-from enose_gui.workflows.summaries import describe_model, headline
+from enose_gui.workflows.summaries import describe_model
 from enose_gui.workflows.training import save_in_study
 
 TOPIC = "classify"
@@ -50,8 +36,6 @@ class ClassifyPage(QWidget):
     def __init__(self, workspace: Workspace, bench: Bench) -> None:
         super().__init__()
         self._workspace, self._bench = workspace, bench
-        self._shown: tuple[Model, classifying.Classification] | None = None
-        self.prediction: Prediction | None = None
         self._measuring = False
         self._model_path: Path | None = None
         self._answered: dict[object, tuple[str, Prediction]] = {}
@@ -72,22 +56,7 @@ class ClassifyPage(QWidget):
         self.sessions.setAccessibleName("Saved session")
         self.classify_button = button("Classify", lambda: self.classify(Path(self.sessions.currentData())))
         self.file_button = button("Classify a file…", self._choose_file)
-        self.answer, self._evidence, self.rows = AnswerBox(), Evidence(), ResultTable()
-        self.rows.setMaximumHeight(130)
-        self.rows.currentCellChanged.connect(lambda row, *_: self._show_row(row))
-        self.confirm_label = combo(width=14)
-        self.confirm = button("Confirm as its label", self._confirm, tip="Only then can this session train a model")
-        self.confirm_and_add = button("Confirm, and add it to the model", lambda: self._confirm(add=True))
-        self.sheet_button = button("Result sheet…", self._write_sheet)
-        self._confirm_part = holder(
-            row(
-                label("If you know what it was:", "muted"),
-                self.confirm_label,
-                self.confirm,
-                self.confirm_and_add,
-                STRETCH,
-            )
-        )
+        self.result = ResultView(workspace)
         self.early = EarlyView(bench)
         self._body = QStackedWidget()
         to_train = button("Go to Train", partial(workspace.page_wanted.emit, "Train"))
@@ -100,9 +69,7 @@ class ClassifyPage(QWidget):
             ),
             empty_state("Ready for a sample", "Press Measure and classify, or pick a saved session or a file."),
             card(column(PhasePanel(bench), (self.early, 1), spacing=20), margin=24),
-            holder(
-                column(self.rows, self.answer, (self._evidence, 1), row(self._confirm_part, STRETCH, self.sheet_button))
-            ),
+            self.result,
         ):
             self._body.addWidget(view)
         actions = row(
@@ -134,21 +101,19 @@ class ClassifyPage(QWidget):
                 sample = self.source_bar.sample.currentData()
                 bench.start(Details(), protocol=protocol, sample=sample, on_saved=partial(self.classify, model=model))
                 self.early.follow(model, bench.source.rig)
-                self._measuring, self._shown, self.prediction = True, None, None
+                self._measuring = True
+                self.result.clear()
                 self._show_state()
 
     def classify(self, source: Path, model: Model | None = None) -> None:
         chosen, study = model or self.models.model, self._workspace.study
         if chosen:
             # An earlier answer must not stand beside this sample's error.
-            self._shown = self.prediction = None
+            self.result.clear()
             self._workspace.tell("", topic="error")
             self._workspace.tasks.run(
-                lambda job: (
-                    chosen,
-                    classifying.classify(chosen, source, saved_layout=study.remembered(Layout), job=job),
-                ),
-                self._show_result,
+                lambda job: classifying.classify(chosen, source, saved_layout=study.remembered(Layout), job=job),
+                partial(self._show_result, chosen),
                 topic=TOPIC,
                 finally_=self._show_state,
             )
@@ -174,69 +139,14 @@ class ClassifyPage(QWidget):
         warning = drift_warning(*zip(*self._answered.values(), strict=True))
         self._workspace.tell(warning if len(self._answered) > 1 else "", "warn", "drift", Recalibrate=self._recalibrate)
 
-    def _write_sheet(self) -> None:
-        from enose_gui.workflows.reporting import result_sheet
-
-        if (
-            self._shown
-            and self.prediction
-            and (path := files.choose_target(self, "Save the result sheet", "Web page (*.html)", "result"))
-        ):
-            (model, result), prediction, name = self._shown, self.prediction, self.models.box.currentText()
-            sample = result.data.take([result.predictions.index(prediction)])
-            write = partial(result_sheet, model, name, prediction, sample)
-            done = lambda _: self._workspace.tell(f"Saved {path}.", "good")  # noqa: E731
-            self._workspace.tasks.run(
-                lambda job: job.map(write, [path], "Writing"), done, title="Writing", isolated=True
-            )
-
     def _choose_file(self) -> None:
         if path := files.choose_file(self, "Classify a file", RECORDINGS):
             self.classify(path)
 
-    def _show_result(self, result: tuple[Model, classifying.Classification]) -> None:
-        self._shown, predictions = result, result[1].predictions
-        self.rows.setVisible(len(predictions) > 1)
-        if len(predictions) > 1:
-            self.rows.show_rows(("Row", "Its label", "Answer"), [(p.source, p.truth, headline(p)) for p in predictions])
-        self._show_row(0)
-        self._watch_for_drift(result[1])
+    def _show_result(self, model: Model, result: classifying.Classification) -> None:
+        self.result.show_result(model, self.models.box.currentText(), result)
+        self._watch_for_drift(result)
         self._show_state()
-
-    def _show_row(self, index: int) -> None:
-        if self._shown is None or index < 0:
-            return
-        model, result = self._shown
-        prediction = self.prediction = result.predictions[index]
-        name = f"Row {prediction.source}" if isinstance(prediction.source, int) else Path(prediction.source).name
-        self.answer.show_prediction(prediction, name + (f", labelled {prediction.truth}" if prediction.truth else ""))
-        self._evidence.show_prediction(model, prediction, result.data.take([index]))
-        refill(self.confirm_label, [(name, name) for name in model.card.classes], prediction.label)
-        in_study = prediction.path is not None and prediction.path.parent == self._workspace.study.folder
-        self._confirm_part.setVisible(in_study and not prediction.truth and prediction.answer != "invalid")
-
-    def _confirm(self, add: bool = False) -> None:
-        workspace, study, text = self._workspace, self._workspace.study, self.confirm_label.currentData()
-        if self._shown and self.prediction and (path := self.prediction.path):
-            model = self._shown[0]
-
-            def work(job: Job) -> Path | None:
-                change = edit_sessions(study, [path], label=text)
-                workspace.tasks.later(partial(workspace.after_change, change))
-                return (
-                    save_in_study(with_looks(classifying.add_to_model(model, path, job=job), job), study)
-                    if add
-                    else None
-                )
-
-            def done(saved: Path | None) -> None:
-                if saved:
-                    workspace.models_changed.emit(saved)
-                    workspace.tell(f"Added to the model as {text}. The earlier model is kept.", "good")
-
-            workspace.tasks.run(work, done, title="Updating the model" * add, isolated=True)
-            self._confirm_part.hide()
-            self.answer.subject.setText(f"{path.name}, labelled {text}")
 
     def _take_model(self) -> None:
         model = self.models.model
@@ -244,10 +154,10 @@ class ClassifyPage(QWidget):
         self._about.setVisible(model is not None)
         self._show_staleness()
         if model:
-            self._evidence.show_model(model)
+            self.result.evidence.show_model(model)
         if self.models.path != self._model_path:  # the same file comes again when its validation ends
             self._model_path, self._answered = self.models.path, {}
-            self._shown = self.prediction = None
+            self.result.clear()
         self._show_state()
 
     def _show_staleness(self) -> None:
@@ -269,7 +179,7 @@ class ClassifyPage(QWidget):
         self.file_button.setEnabled(ready)
         self.recalibrate_button.setEnabled(ready)
         self.operate_button.setEnabled(ready and not bench.busy)
-        if self._shown:
+        if self.result.prediction:
             self._body.setCurrentIndex(_ANSWER)
         elif not self._workspace.tasks.is_running(TOPIC):
             self._body.setCurrentIndex(_MEASURING if self._measuring else _NO_ANSWER if self.models.path else _NO_MODEL)
