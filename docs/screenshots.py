@@ -17,6 +17,6 @@ if __name__ == "__main__":
     window.bench.send(SetSpeed(1))
     pause(0.5)
     window.status.study.setText("Study: Herbs")
-    window.study_name.setText("Herbs")
+    window.side.study_name.setText("Herbs")
     window.grab().save(str(Path(__file__).with_name("measure.png")))
     window.leave(finish=False)

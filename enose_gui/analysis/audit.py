@@ -1,6 +1,7 @@
 """Looks for reasons why an accuracy may not be about the smell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,6 +14,7 @@ from enose_gui.analysis.conformal import uncalibrated_classes
 from enose_gui.analysis.dataset import Dataset, Ints, TrainingSet, codes, training_set
 from enose_gui.analysis.fitting import held_out_outcomes
 from enose_gui.analysis.folds import Split, independent_units, spread_of_classes
+from enose_gui.analysis.intervals import wilson
 from enose_gui.analysis.recipe import AUTO, Method, Recipe
 from enose_gui.analysis.schemes import FOLDS, CannotValidate, Scheme, plan_folds
 from enose_gui.jobs import Job
@@ -20,16 +22,18 @@ from enose_gui.messages import counted, listed
 
 FALSE_ALARMS = 0.05
 _MOST_PROBED = 800
+_ENOUGH_SHUFFLED = 100  # test samples
 _RANDOMISE = "Measure every class again on one day in random order, and test this model on those."
 _ADVICE = {
     "missing values": "Find why some classes have gaps, and measure them again like the rest.",
     "run length": "Measure every class with one protocol.",
     "duplicates": "Delete the copies, or give each pair one group.",
 }
+_Refit = tuple[float, float, str]  # accuracy, chance and finding
 
 
 class Check(msgspec.Struct, frozen=True):
-    """Without an `accuracy`, `note` is the finding or says why the data cannot support the check."""
+    """Without a `p_value`, `note` is the finding or says why the data cannot support the check."""
 
     name: str
     accuracy: float | None = None
@@ -56,16 +60,22 @@ def run_audit(recipe: Recipe, data: Dataset, scheme: Scheme, job: Job, accuracy:
     checks += [_duplicates(training), _lone_classes(training, classes)]
     checks += [
         _refitted("shuffled labels", partial(_on_shuffled_labels, recipe, data, training, scheme, job)),
-        _refitted("train early, test late", partial(_score, recipe, data, training, Scheme(kind="early-late"), job)),
+        _refitted("train early, test late", partial(_on_late_samples, recipe, data, training, job)),
     ]
     flagged = [check for check in checks if check.flagged]
     if not flagged:
         return Audit(False, _clean_verdict(checks), tuple(checks))
     without = None
     if (relative := _without_levels(recipe, data)) is not None:
-        known = accuracy if relative == recipe else None
-        without = known or _refitted("", partial(_score, relative, data, training, scheme, job)).accuracy
+        without = accuracy if relative == recipe else None
+        with suppress(CannotValidate):
+            without = without or _score(relative, training, plan_folds(data, training, scheme).folds, job)[0]
     return Audit(True, _confounded_verdict(flagged, without), tuple(checks), without)
+
+
+def alarm_limit(checks: Iterable[Check]) -> float:
+    """The p-value under which one of these checks is flagged."""
+    return FALSE_ALARMS / max(1, sum(check.p_value is not None for check in checks))
 
 
 def _clean_verdict(checks: list[Check]) -> str:
@@ -94,29 +104,39 @@ def _without_levels(recipe: Recipe, data: Dataset) -> Recipe | None:
     return recipe if recipe.features.signal == "response" and "curves" not in recipe.features.names else None
 
 
-def _score(recipe: Recipe, data: Dataset, training: TrainingSet, scheme: Scheme, job: Job) -> tuple[float, float]:
-    return _score_folds(recipe, training, plan_folds(data, training, scheme).folds, job)
-
-
-def _score_folds(recipe: Recipe, training: TrainingSet, folds: list[Split], job: Job) -> tuple[float, float]:
+def _score(recipe: Recipe, training: TrainingSet, folds: list[Split], job: Job) -> tuple[float, float]:
+    """The accuracy, and that of always naming the largest class."""
     guesses = np.concatenate([o.rankings[:, 0] for o in held_out_outcomes(recipe, training, folds, job, "Auditing")])
     truth = training.labels[np.concatenate([fold.test for fold in folds])]
     return float((guesses == truth).mean()), float(np.bincount(truth).max() / len(truth))
 
 
-def _on_shuffled_labels(
-    recipe: Recipe, data: Dataset, training: TrainingSet, scheme: Scheme, job: Job
-) -> tuple[float, float]:
-    """One fold is enough to show a leak, at a fifth of the cost."""
+def _on_shuffled_labels(recipe: Recipe, data: Dataset, training: TrainingSet, scheme: Scheme, job: Job) -> _Refit:
+    """Only as many folds as it takes to show a leak."""
+    folds = plan_folds(data, training, scheme).folds
+    folds = folds[: 1 + np.searchsorted(np.cumsum([len(fold.test) for fold in folds]), _ENOUGH_SHUFFLED)]
     shuffled = replace(training, labels=confounds.shuffled_labels(training.labels, training.groups)[0])
-    return _score_folds(recipe, shuffled, plan_folds(data, training, scheme).folds[:1], job)
+    accuracy, chance = _score(recipe, shuffled, folds, job)
+    tested = np.concatenate([fold.test for fold in folds])
+    is_high = wilson(accuracy, len(np.unique(training.groups[tested])))[0] > chance
+    finding = "Above chance, which is luck or a leak" if is_high else "No better than chance, as it should be"
+    return accuracy, chance, f"{finding}, on {counted(len(tested), 'sample')}."
 
 
-def _refitted(name: str, score: Callable[[], tuple[float, float]]) -> Check:
+def _on_late_samples(recipe: Recipe, data: Dataset, training: TrainingSet, job: Job) -> _Refit:
+    folds = plan_folds(data, training, Scheme(kind="early-late")).folds
+    late = training.labels[folds[0].test]
+    if not np.ptp(late):
+        raise CannotValidate("The late samples are all of one class.")
+    return *_score(recipe, training, folds, job), f"What a later day may score, from the last {len(late)} samples."
+
+
+def _refitted(name: str, refit: Callable[[], _Refit]) -> Check:
     try:
-        return Check(name, *score())
+        accuracy, chance, note = refit()
     except CannotValidate as error:
         return Check(name, note=str(error))
+    return Check(name, accuracy, chance, note=note)
 
 
 def _duplicates(training: TrainingSet) -> Check:
@@ -160,7 +180,7 @@ def _probes(data: Dataset, training: TrainingSet) -> list[Check]:
         evidence.measured("missing values", _missing(data), strict, "They do not vary."),
         evidence.measured("run length", [(row.length,) for row in data.rows], strict, "It does not vary."),
     ]
-    limit = FALSE_ALARMS / max(1, sum(check.p_value is not None for check in found))
+    limit = alarm_limit(found)
     return [
         msgspec.structs.replace(c, flagged=c.p_value <= limit and (c.accuracy or 0) > (c.chance or 0))
         if c.p_value

@@ -57,7 +57,10 @@ class Dataset:
 
     @property
     def simulated(self) -> bool:
-        return bool(self.signature and self.signature.simulated)
+        """An exported feature table says so in its column `origin`."""
+        if self.signature:
+            return self.signature.simulated
+        return any(row.metadata.get("origin") == "simulated" for row in self.rows)
 
     def take(self, indices: Sequence[int] | Ints) -> "Dataset":
         index = np.asarray(indices, dtype=np.intp)
@@ -68,11 +71,13 @@ class Dataset:
         spell, key = Spellings(), normal_name(name)
         return [spell(row.metadata.get(key, "")) for row in self.rows]
 
-    def required_column(self, name: str) -> list[str]:
+    def required_column(self, name: str, advice: str = "") -> list[str]:
         values = self.column(name)
         if not any(values):
             present = dict.fromkeys(key for row in self.rows for key, value in row.metadata.items() if value)
-            raise EnoseError(f"No sample has a value for '{name}'. The data has: {listed(present, 12)}.")
+            raise EnoseError(
+                f"No sample has a value for '{name}'. The data has: {listed(present, 12)}. {advice}".strip()
+            )
         return values
 
 

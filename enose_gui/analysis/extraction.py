@@ -1,6 +1,5 @@
 """Reads sessions into a dataset, and says which cannot be used."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -14,7 +13,7 @@ from enose_gui.analysis import feature_cache
 from enose_gui.analysis.dataset import Dataset, Row
 from enose_gui.analysis.features import Description, Facts, check_features, column_names, describe
 from enose_gui.analysis.recipe import Features
-from enose_gui.analysis.signature import Signature
+from enose_gui.analysis.signature import THE_REST, Signature, usual_signature
 from enose_gui.jobs import Job
 from enose_gui.labels import normal_name
 from enose_gui.response.curves import spans_read, why_not_whole
@@ -23,11 +22,13 @@ from enose_gui.storage.session_file import read_session
 from enose_gui.storage.study import Entry
 
 
+def why_set_aside(info: SessionInfo) -> str:
+    return "it is excluded" if info.details.excluded else "it is a replay" if info.origin == "replayed" else ""
+
+
 def why_not_training(info: SessionInfo, phases: Sequence[str] = ()) -> str:
-    if info.details.excluded:
-        return "it is excluded"
-    if info.origin == "replayed":
-        return "it is a replay"
+    if reason := why_set_aside(info):
+        return reason
     if info.details.role != "sample":
         return f"it is a {info.details.role}"
     return why_not_whole(info, phases) or ("" if info.details.label.strip() else "it has no label")
@@ -43,15 +44,10 @@ def for_training(entries: Sequence[Entry], settings: Features, job: Job) -> Data
             left_out[entry.address] = reason
         else:
             usable[entry.info.id] = entry
-    counts = Counter(Signature.of(entry.info, settings) for entry in usable.values())
-    if not counts:
+    if not usable:
         return Dataset([], (), np.empty((0, 0)), np.empty((0, 0)), None, left_out)
-
-    def support(candidate: Signature) -> tuple[bool, int, int]:
-        fitting = sum(count for other, count in counts.items() if not candidate.difference(other, ""))
-        return not candidate.simulated, counts[candidate], fitting
-
-    data = extract(list(usable.values()), settings, max(counts, key=support), "the rest of the study", job)
+    usual = usual_signature(Signature.of(entry.info, settings) for entry in usable.values())
+    data = extract(list(usable.values()), settings, usual, THE_REST, job)
     return replace(data, left_out=left_out | data.left_out)
 
 

@@ -131,7 +131,11 @@ def _fit_auto(recipe: Recipe, data: TrainingSet) -> Fit:
     novelty = fit_novelty(replace(data, values=found.front.values), views, splits, found.predictors)
     fitted = Fitted(found.front.stage, tuple(found.predictors), calibrations, novelty, fit_scale(data, "none").columns)
     parts = zip(found.predictors, calibrations, splits, strict=True)
-    return Fit(fitted, [Member(Learned(p, chosen=found.weights), c, split) for p, c, split in parts], found.best_view)
+    return Fit(
+        fitted,
+        [Member(Learned(p, tried=found.accuracies, chosen=found.weights), c, split) for p, c, split in parts],
+        found.best_view,
+    )
 
 
 def _auto_outcome(recipe: Recipe, data: TrainingSet, fold: Split) -> Outcome:

@@ -69,6 +69,7 @@ class ModelCard(msgspec.Struct, frozen=True, kw_only=True):
     classes: tuple[str, ...]
     features: tuple[str, ...]
     signature: Signature | None
+    simulated_table: bool = False
     protocol: Protocol | None = None
     samples: tuple[Sample, ...]
     insights: Insights = Insights()
@@ -108,14 +109,14 @@ class Model:
 
     @property
     def simulated(self) -> bool:
-        return bool(self.card.signature and self.card.signature.simulated)
+        return self.card.signature.simulated if self.card.signature else self.card.simulated_table
 
     def training_data(self) -> Dataset:
         card = self.card
         rows = [
             Row(
                 s.id or place,
-                {"label": s.label, "group": s.group, "day": s.day},
+                {"label": s.label, "group": s.group, "day": s.day, "origin": "simulated" * self.simulated},
                 s.id,
                 flat=card.experience.flat,
                 baseline=tuple(math.nan if value is None else value for value in s.baseline),
@@ -142,6 +143,7 @@ def train_model(recipe: Recipe, data: Dataset, job: Job, protocol: Protocol | No
         classes=tuple(classes),
         features=data.names,
         signature=data.signature,
+        simulated_table=data.simulated and not data.signature,
         protocol=protocol,
         samples=tuple(
             map(
@@ -185,7 +187,8 @@ def _insights(data: Dataset, members: list[Member]) -> Insights:
 def _notes(data: Dataset, training: TrainingSet, classes: list[str], ceiling: float) -> list[str]:
     notes = []
     if ceiling < 0.95:
-        notes.append(f"With only {counted(len(data), 'sample')}, confidence can reach at most {ceiling:.0%}.")
+        limit = f"confidence can reach at most {ceiling:.0%}" if ceiling else "no class can ever be ruled out"
+        notes.append(f"With only {counted(len(data), 'sample')}, {limit}.")
     if (alone := uncalibrated_classes(training)).size:
         notes.append(f"Confidence is not calibrated for {listed(classes[c] for c in alone)}: only one sample or group.")
     usable = usable_columns(training)

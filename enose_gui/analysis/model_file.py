@@ -22,7 +22,8 @@ from enose_gui.analysis.maps import make_map
 from enose_gui.analysis.model import Model, ModelCard
 from enose_gui.analysis.packing import pack, unpack
 from enose_gui.jobs import Job
-from enose_gui.storage.atomic import replacing
+from enose_gui.storage.atomic import check_output, replacing
+from enose_gui.storage.study import Study
 
 SUFFIX = ".enose"
 FORMAT = "enose-model"
@@ -32,7 +33,19 @@ _PROBES = 8
 _UNUSABLE = (KeyError, ValueError, TypeError, IndexError, AttributeError, EOFError, RecursionError, MemoryError)
 
 
+def check_model_target(path: Path) -> None:
+    """Makes its folder. Of existing files, only a model may be replaced."""
+    if not path.parent.is_dir():
+        Study(path.parent).prepare_for_writing()
+    try:
+        is_model = path.suffix == SUFFIX or bool(read_card(path))
+    except EnoseError:
+        is_model = False
+    check_output(path, is_model)
+
+
 def save_model(model: Model, path: Path | str) -> None:
+    check_model_target(Path(path))
     arrays: list[NDArray[Any]] = []
     probes = _probe_inputs(model.training.values)
     content = {

@@ -1,5 +1,8 @@
 """What must be the same for sessions to share a model."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 import msgspec
 
 from enose_gui.analysis.recipe import Features
@@ -8,6 +11,8 @@ from enose_gui.protocol import BASELINE
 from enose_gui.response.convert import level_unit
 from enose_gui.response.curves import spans_read
 from enose_gui.session import SessionInfo
+
+THE_REST = "the rest of the study"
 
 
 class Signature(msgspec.Struct, frozen=True):
@@ -77,3 +82,14 @@ class Signature(msgspec.Struct, frozen=True):
             if seconds and theirs[name] and seconds != theirs[name]:
                 return f"its {name} lasts {theirs[name]:g} s, and {of_ours} has {seconds:g} s"
         return ""
+
+
+def usual_signature(signatures: Iterable[Signature]) -> Signature:
+    """That of the largest set of sessions, with real ones before simulated ones."""
+    counts = Counter(signatures)
+
+    def support(candidate: Signature) -> tuple[bool, int, int]:
+        fitting = sum(count for other, count in counts.items() if not candidate.difference(other, ""))
+        return not candidate.simulated, counts[candidate], fitting
+
+    return max(counts, key=support)

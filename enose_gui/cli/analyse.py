@@ -160,14 +160,14 @@ def train(source: Path, output: Path, recipe: str | None, mask: tuple[str, ...],
     """Train a model on a study or a feature table."""
     from msgspec.structs import asdict
 
-    from enose_gui.analysis.model_file import save_model
+    from enose_gui.analysis.model_file import check_model_target, save_model
     from enose_gui.analysis.recipe import DEFAULT_RECIPE
     from enose_gui.report.tables import choice_in_words
     from enose_gui.workflows import training
     from enose_gui.workflows.summaries import describe_model
 
     chosen, job = training.masking(training.load_recipe(recipe or DEFAULT_RECIPE, source), mask), terminal_job()
-    training.check_model_target(output)
+    check_model_target(output)
     data = training.training_data(source, chosen, job)
     model = training.train_on(data, chosen, job)
     save_model(model, output)
@@ -244,10 +244,10 @@ def classify(model: Path, source: Path, sheet: Path | None, significance: float,
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
 def update(model: Path, source: Path, output: Path) -> None:
     """Recalibrate a model with the new labelled or reference samples of SOURCE."""
-    from enose_gui.analysis.model_file import load_model, save_model
-    from enose_gui.workflows import recalibrating, training
+    from enose_gui.analysis.model_file import check_model_target, load_model, save_model
+    from enose_gui.workflows import recalibrating
 
-    training.check_model_target(output)
+    check_model_target(output)
     updated, what = recalibrating.recalibrate(load_model(model), source, job=terminal_job())
     save_model(updated, output)
     click.echo(f"{what} Saved {output}.")

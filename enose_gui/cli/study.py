@@ -14,7 +14,9 @@ from enose_gui.cli.common import PATH, json_option, pair, print_json, print_tabl
 @click.option("--sheet", type=PATH, help="A table of samples: label, and optionally group and count.")
 @click.option("--per-day", type=click.IntRange(1), default=20, show_default=True, help="Samples a day.")
 @click.option("--blanks", type=click.IntRange(0), default=1, show_default=True, help="Blanks a day.")
-@click.option("--reference", default="", help="The label of a reference sample that starts each day.")
+@click.option(
+    "--reference", default="Reference", show_default=True, help='The sample that starts each day; "" for none.'
+)
 @click.option("--seed", type=click.IntRange(0), default=0)
 @click.option("--replace", is_flag=True, help="Replace a plan that the study already has.")
 @click.option("-o", "--output", type=PATH, help="Write the list: .html to print, .csv or .xlsx.")

@@ -5,7 +5,7 @@ from typing import Literal
 
 import click
 
-from enose_gui.cli.common import PATH, json_option, print_json, terminal_job
+from enose_gui.cli.common import PATH, json_option, print_json, tell_left_out, terminal_job
 
 
 @click.command()
@@ -65,8 +65,6 @@ def export(
     from enose_gui.storage.study import Study
     from enose_gui.workflows import classifying, exporting, operating
 
-    if output.is_file():
-        raise click.UsageError(f"{output} already exists. Give another name, or delete it first.")
     what = what or (
         "predictions" if model else "features" if output.suffix.lower() in exporting.TABLE_SUFFIXES else "sessions"
     )
@@ -77,9 +75,11 @@ def export(
     elif what == "answers":
         operating.export_answers(Study(source), output)
     elif what == "features":
-        exporting.export_features(source, output, recipe, job=terminal_job())
+        tell_left_out(exporting.export_features(source, output, recipe, job=terminal_job()))
     elif model:
-        exporting.export_predictions(classifying.classify(model, source, job=terminal_job()).predictions, output)
+        result = classifying.classify(model, source, job=terminal_job())
+        exporting.export_predictions(result.predictions, output)
+        tell_left_out(result.data.left_out)
     else:
         raise click.UsageError("Predictions need a --model.")
     if as_json:

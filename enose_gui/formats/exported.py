@@ -39,7 +39,7 @@ def write(session: Session, path: Path) -> None:
     ]
     rows = np.column_stack([session.time, session.signal]).tolist()
     if path.suffix.lower() == ".xlsx":
-        write_table(path, header, rows)
+        write_table(path, header, rows, overwrite=True)
     else:  # JSON's numbers are CSV's, and msgspec writes them ten times faster
         body = msgspec.json.encode(rows)[2:-2].replace(b"],[", b"\r\n").replace(b"null", b"NaN")
         write_bytes(path, csv_bytes([header]) + body + b"\r\n")

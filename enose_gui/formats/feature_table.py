@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_drivers.roles import role_by_name
 from enose_gui.formats.dates import parse_days
@@ -17,6 +18,7 @@ from enose_gui.tabular import FeatureTable
 METADATA = ("label", "group", "day", "id", "index", "fold", "batch")
 # Rows are often sorted by class, so their number would give the class away.
 _COUNTER = re.compile(r"(sample|row|run|vial|record)[\W_]*(no|nr|number|id|index)?\W*|(no|nr|number)\W*")
+_FEWEST_COUNTED = 10  # rows: fewer may rise by chance
 _LIBSVM = re.compile(r"\s*[^\s:,]+(\s+\d+:[-+.\deE]+){2,}\s*(#|$)")
 
 
@@ -62,7 +64,15 @@ def _days(cells: list[str]) -> list[str]:
     return [day.isoformat() if day else "" for day in parse_days(cells, "The column 'day'")]
 
 
-def read_feature_table(path: Path, also_metadata: Collection[str] = ()) -> FeatureTable:
+def _counts_rows(values: Floats) -> bool:
+    """Whole numbers that rise with every row, or that would step by one if the rows were sorted."""
+    if len(values) < _FEWEST_COUNTED or not (values == np.round(values)).all():
+        return False
+    return bool((np.diff(values) > 0).all() or (np.diff(np.sort(values)) == 1).all())
+
+
+def read_feature_table(path: Path, also_metadata: Collection[str] = (), features: Collection[str] = ()) -> FeatureTable:
+    """A column named in `features` is never taken for a counter."""
     lines = read_lines(path, "label")
     if is_libsvm(lines):
         return _read_libsvm(path, lines)
@@ -70,7 +80,7 @@ def read_feature_table(path: Path, also_metadata: Collection[str] = ()) -> Featu
     if not table.has_header:
         raise EnoseError(f"{path.name} has no header row. A feature table needs one, with a column named 'label'.")
     reserved = {*METADATA, *map(normal_name, also_metadata)}
-    features, metadata, one_hot = {}, {}, one_hot_columns(table)
+    found, metadata, one_hot, wanted = {}, {}, one_hot_columns(table), set(map(normal_name, features))
     if one_hot:
         chosen = np.argmax([table.numbers(column) for column in one_hot], axis=0)
         metadata["label"] = [table.names[one_hot[place]] for place in chosen]
@@ -81,7 +91,10 @@ def read_feature_table(path: Path, also_metadata: Collection[str] = ()) -> Featu
         if name in reserved or _COUNTER.fullmatch(name) or (name and not table.is_numeric(column)):
             metadata[name] = _days(table.texts(column)) if name == "day" else table.texts(column)
         elif name and not name.startswith("unnamed:"):  # a nameless column is some program's row index
-            features[heading if heading not in features else f"{heading} #{column + 1}"] = table.numbers(column)
-    if not features:
+            if _counts_rows(values := table.numbers(column)) and name not in wanted:
+                metadata[name] = table.texts(column)
+            else:
+                found[heading if heading not in found else f"{heading} #{column + 1}"] = values
+    if not found:
         raise EnoseError(f"{path.name} has no column of numbers to use as features.")
-    return FeatureTable(tuple(features), np.column_stack(list(features.values())), metadata)
+    return FeatureTable(tuple(found), np.column_stack(list(found.values())), metadata)

@@ -17,7 +17,7 @@ from enose_gui.formats.feature_table import is_libsvm, one_hot_columns
 from enose_gui.formats.found import Found
 from enose_gui.formats.imported import imported_session
 from enose_gui.formats.layout import Layout
-from enose_gui.formats.table import NumberTable, Table
+from enose_gui.formats.table import SKIPPED, NumberTable, Table
 from enose_gui.formats.time_column import checked_times, seconds_from
 from enose_gui.session import Event, Session
 
@@ -26,13 +26,17 @@ _MOST_CYCLES = 10_000
 _FEATURE_TABLE = "is a feature table, with a row a sample. It needs no import: train on it directly."
 
 
+class NotARecording(EnoseError):
+    """The table has, or seems to have, a row a sample."""
+
+
 def recognises(path: Path, lines: list[str]) -> bool:
     return True
 
 
 def read(path: Path, lines: list[str], layout: Layout) -> list[Found]:
     if is_libsvm(lines):
-        raise EnoseError(f"{path.name} {_FEATURE_TABLE}")
+        raise NotARecording(f"{path.name} {_FEATURE_TABLE}")
     table = Table(path, lines, decimal=layout.decimal, is_log=True)
     return from_table(_transposed(table) if layout.transposed else table, layout)
 
@@ -50,7 +54,7 @@ def from_table(table: Table, layout: Layout, instrument: str = INSTRUMENT) -> li
     if len(roles) != len(table.names):
         raise EnoseError(f"{path.name} has {len(table.names)} columns, but {len(roles)} roles were given for them.")
     if not layout.columns and "time" not in roles and one_hot_columns(table):
-        raise EnoseError(f"{path.name} {_FEATURE_TABLE}")
+        raise NotARecording(f"{path.name} {_FEATURE_TABLE}")
     clock = roles.index("time") if "time" in roles and not layout.rate_hz else None
     seconds, started = seconds_from(table, clock, layout.time_unit) if clock is not None else (None, None)
     cells: dict[str, list[str]] = {
@@ -79,7 +83,10 @@ def from_table(table: Table, layout: Layout, instrument: str = INSTRUMENT) -> li
         events = [
             Event(float(session.time[row - start]), "info", text) for row, text in table.markers if start <= row < stop
         ]
-        info = replace(session.info, source_part=f"cycle {number}" * (len(edges) > 2), events=tuple(events))
+        # A logger that prints a marker and waits has lost nothing. The pause stays on the time axis.
+        pauses = {row - start for row, text in table.markers if not text.endswith(SKIPPED)}
+        gaps = tuple(gap for gap in session.info.gaps if gap.row not in pauses)
+        info = replace(session.info, source_part=f"cycle {number}" * (len(edges) > 2), events=tuple(events), gaps=gaps)
         labels = set(cells["label"][rows]) - {""} if "label" in cells else set()
         label = labels.pop() if len(labels) == 1 else ""
         found.append(Found(Session(info, session.time, session.signal), label, "", tuple(table.names), tuple(roles)))
@@ -96,7 +103,7 @@ def _cycle_starts(
         return by_label if layout.cycles == "label" else []
     by_column = cycles.starts_by_change(cells.get("cycle", ()))
     if by_label and "time" not in roles and not (by_column or table.markers or "phase" in cells):
-        raise EnoseError(
+        raise NotARecording(
             f"{table.path.name} has several labels and no time. If it is a feature table, train on it directly. "
             "If it is a log of several samples, say --cycles label."
         )

@@ -31,8 +31,8 @@ def read_file(path: Path, layout: Layout | None = None) -> list[Found]:
             own = next(reader for reader in READERS if reader.recognises(path, lines)).read(path, lines, layout)
         except EnoseError as error:
             # A short worksheet of remarks is no recording, and no reason to refuse the others.
-            if len(pages) == 1 or len(lines) > 30:
-                raise EnoseError(f"{error} (Worksheet '{name}'.)" if len(pages) > 1 else str(error)) from error
+            if len(pages) > 1 and len(lines) > 30:
+                raise EnoseError(f"{error} (Worksheet '{name}'.)") from error
             errors.append(error)
         else:
             found += [_on_worksheet(each, name) for each in own] if len(pages) > 1 else own

@@ -2,9 +2,8 @@
 
 import csv
 import itertools
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -14,18 +13,17 @@ from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.formats import numbers
 from enose_gui.formats.numbers import DecimalMark
+from enose_gui.formats.table_shape import SPACES, find_header, find_separator, used_width
 from enose_gui.formats.text import read_lines
 from enose_gui.formats.writing import unguarded
 from enose_gui.labels import normal_name
 
 MAX_COLUMNS = 100_000
-_SPACES = " "
-_BANNER = re.compile(r"[#*=~-]{3}")
+SKIPPED = "was skipped"
 _MOST_GARBLED = 0.03
 _SUMMARY_ROWS = ("total", "totals", "sum", "mean", "average")
 _SAMPLE_LINES = 40
 _MOST_TITLE_LINES = 200
-_UNIT = re.compile(r"[\[(].*[\])]|[mk]?(s|v|ohms?|Ω)|sec|min|°?c|%(rh)?|pp[mb]|h?pa|k?hz|counts|-|", re.IGNORECASE)
 
 
 class Table:
@@ -51,19 +49,20 @@ class Table:
             raise EnoseError(f"{path.name} is empty.")
         sample = [line for _, line in numbered[len(numbered) // 2 :][:_SAMPLE_LINES]]
         sample = [line for line in sample if not line.startswith("#")] or sample
-        self.separator = _separator(sample)
+        self.separator = find_separator(sample)
         if len(self._split(sample[0])) > MAX_COLUMNS:
             raise EnoseError(f"{path.name} has more than {MAX_COLUMNS} columns, the limit.")
         top = [self._split(line) for _, line in numbered[:_MOST_TITLE_LINES]]
         body = [self._split(line) for line in sample]
-        header, units, first = _find_header(top, body, key)
+        header, units, first = find_header(top, body, key)
         self.title = [line for _, line in numbered[: first if header is None else header]]
         self._numbered = numbered[first:]
         self._opening_markers = [(0, line) for line in self.title if header is None and line.startswith("#")][-1:]
         self._given_decimal = decimal
+        self._starts_with_numbers = 2 * sum(numbers.is_number(cells[0]) for cells in body if cells) > len(body)
         self.has_header = header is not None
-        usual_width = Counter(map(_used_width, body)).most_common(1)[0][0]
-        width = usual_width if header is None else max(_used_width(top[header]), usual_width)
+        usual_width = Counter(map(used_width, body)).most_common(1)[0][0]
+        width = usual_width if header is None else max(used_width(top[header]), usual_width)
         self._header_width = 0 if header is None else len(top[header])
         self.names = _fit([] if header is None else [top[header][0].removeprefix("# "), *top[header][1:]], width)
         self.units = [unit.strip("[]()-") for unit in _fit([] if units is None else top[units], width)]
@@ -129,7 +128,7 @@ class Table:
 
     def _records(self, lines: Sequence[str]) -> list[tuple[int, list[str]]]:
         """Each record's last line, counted from 1, and its cells. A quoted cell may span lines."""
-        ended = (" ".join(line.split()) if self.separator == _SPACES else line + "\n" for line in lines)
+        ended = (" ".join(line.split()) if self.separator == SPACES else line + "\n" for line in lines)
         reader = csv.reader(ended, delimiter=self.separator, skipinitialspace=True)
         try:
             return [(reader.line_num, cells) for cells in reader]
@@ -162,7 +161,7 @@ class Table:
                 return None
             lines = [line.replace(",", ".") for line in lines]
         try:
-            delimiter = None if self.separator == _SPACES else self.separator
+            delimiter = None if self.separator == SPACES else self.separator
             matrix = np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
         except ValueError:
             return None
@@ -173,12 +172,12 @@ class Table:
         width, rows = len(self.names), list[tuple[int, list[str]]]()
         records = self._records([line for _, line in self._numbered])
         odd = sum(
-            (len(cells) < width or _used_width(cells) > width) and not self._is_remark(cells) for _, cells in records
+            (len(cells) < width or used_width(cells) > width) and not self._is_remark(cells) for _, cells in records
         )
         skips_odd = self._is_log and odd <= _MOST_GARBLED * len(records)
         for index, cells in records:
             line, text = self._numbered[index - 1]
-            is_wide = len(cells) > width and _used_width(cells) > width
+            is_wide = len(cells) > width and used_width(cells) > width
             if self._is_remark(cells) or cells[:width] == self.names:
                 self._markers.append(
                     (len(rows), text.strip("#*=-_ \t")[:200] if cells[:width] != self.names else "new measurement")
@@ -186,10 +185,10 @@ class Table:
             elif (skips_odd and (is_wide or len(cells) < width)) or (
                 self._is_log and index == records[-1][0] and len(cells) < width and odd == 1
             ):
-                self._markers.append((max(0, len(rows) - 1), f"the garbled line {line} was skipped"))
+                self._markers.append((max(0, len(rows) - 1), f"the garbled line {line} {SKIPPED}"))
             elif is_wide:
                 raise EnoseError(
-                    f"{self.path.name}, line {line}: {_used_width(cells)} values, but the table has {width} columns."
+                    f"{self.path.name}, line {line}: {used_width(cells)} values, but the table has {width} columns."
                 )
             else:
                 rows.append((line, cells if len(cells) == width else _fit(cells, width)))
@@ -202,12 +201,13 @@ class Table:
         first = cells[0].lstrip()
         if self._is_log and (
             first.startswith(("# ", "##", "***", "---", "==="))
-            or (self.separator == _SPACES and first[:1].isalpha() and len(cells) != len(self.names))
+            or (self.separator == SPACES and first[:1].isalpha() and len(cells) != len(self.names))
         ):
             return True
-        if len(self.names) < 2 or _used_width(cells) > 1 or numbers.is_number(first):
+        if len(self.names) < 2 or used_width(cells) > 1 or numbers.is_number(first):
             return False
-        return first.startswith("#") or normal_name(self.names[0]) not in ("file", "label")
+        # Under a column of text, such as file names or labels, a lone cell is a row whose other cells are empty.
+        return self._is_log or first.startswith("#") or self._starts_with_numbers
 
     @cached_property
     def _columns(self) -> list[tuple[str, ...]]:
@@ -231,64 +231,3 @@ class NumberTable(Table):
 
 def _fit(cells: list[str], width: int) -> list[str]:
     return [cell.strip() for cell in cells[:width]] + [""] * (width - len(cells))
-
-
-def _used_width(cells: list[str]) -> int:
-    width = len(cells)
-    while width and not cells[width - 1].strip():
-        width -= 1
-    return width
-
-
-def _separator(sample: list[str]) -> str:
-    def most(test: Callable[[str], bool]) -> bool:
-        return sum(map(test, sample)) >= 0.6 * len(sample)
-
-    def spaced_numbers(line: str) -> bool:
-        cells = line.split()
-        separate = not any(cell.endswith(",") or cell.startswith(",") for cell in cells)
-        return len(cells) > 1 and separate and 2 * sum(map(numbers.is_number, cells[:50])) > len(cells[:50])
-
-    unquoted = "\n".join(re.sub(r'"[^"]*"', '""', line) for line in sample).split("\n")
-    for separator in "\t;|":
-        if sum(separator in line.strip() for line in unquoted) >= 0.6 * len(sample):
-            return separator
-    return _SPACES if most(spaced_numbers) else ","
-
-
-def _is_units(cells: list[str]) -> bool:
-    return all(_UNIT.fullmatch(cell.strip()) for cell in cells)
-
-
-def _find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple[int | None, int | None, int]:
-    """The rows of the names and of the units, if there are such, and the first row of data."""
-    for row, cells in enumerate(top):
-        if key and key in map(normal_name, cells) and 2 * _used_width(cells) > min(map(_used_width, body)):
-            has_units = row + 2 < len(top) and _is_units(top[row + 1])
-            return row, (row + 1 if has_units else None), row + 1 + has_units
-    counts = Counter(column for cells in body for column, cell in enumerate(cells[:200]) if numbers.is_number(cell))
-    numeric = [column for column, count in counts.items() if 2 * count >= len(body)]
-    if not numeric:
-        return 0, None, 1
-
-    def is_data(cells: list[str]) -> bool:
-        inside = [cells[column] for column in numeric if column < len(cells)]
-        found = sum(map(numbers.is_number, inside))
-        text = len(inside) - found - sum(map(numbers.is_missing, inside))
-        return found > text and 2 * (len(inside) - text) > len(numeric) and 2 * _used_width(cells) > max(numeric)
-
-    def is_wide(row: int) -> bool:
-        is_banner = row < 0 or _BANNER.match(top[row][0])
-        filled = 0 if is_banner else sum(bool(cell.strip()) for cell in top[row])
-        return 2 * filled > len(numeric) or (filled > 1 and 2 * filled == len(numeric))
-
-    first = next((row for row, cells in enumerate(top) if is_data(cells)), 1)
-    # A first row with a bad cell or two is still data, and must not be taken for the header.
-    while is_wide(first - 2) and is_wide(first - 1) and any(numbers.is_number(cell) for cell in top[first - 1]):
-        first -= 1
-    if is_wide(first - 2) and _is_units(top[first - 1]):
-        return first - 2, first - 1, first
-    above = first - 1
-    while above > 0 and top[above][0].startswith("#") and not is_wide(above):  # markers under the header
-        above -= 1
-    return (above, None, above + 1) if is_wide(above) else (None, None, first)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from enose_drivers.errors import EnoseError
-from enose_gui.storage.atomic import write_bytes
+from enose_gui.storage.atomic import check_output, write_bytes
 
 _LOOKS_LIKE_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _MOST_EXCEL_ROWS, _MOST_EXCEL_COLUMNS = 1_048_576, 16_384
@@ -31,8 +31,9 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def write_table(path: Path, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+def write_table(path: Path, header: Sequence[str], rows: Sequence[Sequence[object]], overwrite: bool = False) -> None:
     """As Excel if the name ends in .xlsx."""
+    check_output(path, overwrite)
     write_bytes(
         path, _workbook_bytes([header, *rows]) if path.suffix.lower() == ".xlsx" else csv_bytes([header, *rows])
     )

@@ -1,10 +1,11 @@
 """Results as tables of text, the same in the window, the terminal and the report."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from enose_gui.analysis.audit import Audit, Check
+from enose_gui.analysis.audit import FALSE_ALARMS, Audit, Check, alarm_limit
 from enose_gui.analysis.comparison import margin_p_values
 from enose_gui.analysis.model import Insights
 from enose_gui.analysis.validation import Validation
@@ -112,19 +113,27 @@ def screened_out(insights: Insights) -> TextTable:
 
 
 def choice_in_words(insights: Insights, most: int = 3) -> str:
-    ranked = sorted(insights.chosen.items(), key=lambda item: -item[1])
-    return f"It chose {listed((f'{name} ({weight:.0%})' for name, weight in ranked), most)}." if ranked else ""
+    """Weights are summed by what was read, which says more than which classifier read it."""
+    views = defaultdict[str, float](float)
+    for name, weight in insights.chosen.items():
+        views[name.split(" on ", 1)[-1].removeprefix("ranks of ")] += weight
+    ranked = [f"{name} ({views[name]:.0%})" for name in sorted(views, key=lambda name: -views[name])[:most]]
+    if not any(" on " in name for name in insights.chosen):
+        return f"It chose {listed(ranked)}." if ranked else ""
+    return f"It blends {counted(len(insights.chosen), 'classifier')}, and leans most on {listed(ranked)}."
 
 
 def audit(found: Audit | None) -> TextTable:
     def remark(check: Check) -> str:
         if check.p_value is None:
             return ("CONFOUND: " if check.flagged else "") + check.note
-        return f"{'CONFOUND' if check.flagged else 'within chance'} (p = {check.p_value:.2g})"
+        if found and (limit := alarm_limit(found.checks)) < check.p_value < FALSE_ALARMS:
+            return f"Doubtful (p = {check.p_value:.2g}); among these checks a confound needs {limit:.2g}"
+        return f"{'CONFOUND' if check.flagged else 'Within chance'} (p = {check.p_value:.2g})"
 
     rows = (
         [(c.name.capitalize(), percent(c.accuracy), percent(c.chance), remark(c)) for c in found.checks]
         if found
         else []
     )
-    return TextTable(("Label told from", "Accuracy", "Chance", "Finding"), rows, found.verdict if found else "")
+    return TextTable(("Check", "Accuracy", "Chance", "Finding"), rows, found.verdict if found else "")

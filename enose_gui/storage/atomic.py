@@ -45,6 +45,14 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.unlink(missing_ok=True)
 
 
+def check_output(path: Path, is_own_kind: bool = False) -> None:
+    """A slip in an output's name must not cost a recording, a session or a model."""
+    if path.is_dir():
+        raise EnoseError(f"{path} is a folder. Give a file's name.")
+    if path.exists() and path.stat().st_size and not is_own_kind:
+        raise EnoseError(f"{path} already exists, and was not replaced. Give another name, or delete it first.")
+
+
 def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as temporary:
         temporary.write_bytes(content)

@@ -17,6 +17,7 @@ from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction
 from enose_gui.analysis.signature import Signature
 from enose_gui.formats.feature_table import read_feature_table
 from enose_gui.formats.layout import Layout
+from enose_gui.formats.plain_table import NotARecording
 from enose_gui.formats.sheet import SheetRow
 from enose_gui.jobs import Job
 from enose_gui.protocol import Protocol
@@ -91,11 +92,15 @@ def protocol_for(model: Model, source: messages.Source, otherwise: Protocol) -> 
     return protocol
 
 
+def misfit(model: Model, info: SessionInfo) -> str:
+    """How the session differs from the model's, or ""."""
+    return _session_signature(model).difference(Signature.of(info, model.card.recipe.features), "the model")
+
+
 def check_fits(model: Model, info: SessionInfo, subject: str) -> Signature:
-    signature = _session_signature(model)
-    if difference := signature.difference(Signature.of(info, model.card.recipe.features), "the model"):
+    if difference := misfit(model, info):
         raise EnoseError(f"The model cannot classify {subject}: {difference}.")
-    return signature
+    return _session_signature(model)
 
 
 def _read(model: Model, source: Source, layout: Layout, saved_layout: Layout | None, job: Job) -> Dataset:
@@ -105,8 +110,14 @@ def _read(model: Model, source: Source, layout: Layout, saved_layout: Layout | N
         return replace(data, left_out=data.left_out | {str(p): why.rstrip(".") for p, why in listing.damaged.items()})
     path = Path(str(source)).resolve()
     if model.card.signature is None:
-        return from_table(read_feature_table(path), model.card.features)
-    sessions = [found.session for found in understand(SheetRow(path, layout=layout), saved_layout)]
+        return from_table(read_feature_table(path, features=model.card.features), model.card.features)
+    try:
+        sessions = [found.session for found in understand(SheetRow(path, layout=layout), saved_layout)]
+    except NotARecording as error:
+        raise EnoseError(
+            f"{path.name} looks like a feature table, but the model was trained on sessions. "
+            "Give it the sessions or recordings themselves."
+        ) from error
     signatures = [check_fits(model, session.info, path.name) for session in sessions]
     return extract_read(path, sessions, settings, signatures[0])
 

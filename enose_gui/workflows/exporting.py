@@ -1,18 +1,18 @@
 """Takes sessions, features and predictions out, as CSV or Excel."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from enose_drivers.errors import EnoseError
-from enose_gui.analysis.extraction import extract
+from enose_gui.analysis.extraction import extract, why_set_aside
 from enose_gui.analysis.prediction import Prediction
-from enose_gui.analysis.signature import Signature
+from enose_gui.analysis.signature import THE_REST, Signature, usual_signature
 from enose_gui.formats import exported
 from enose_gui.formats.writing import write_table
 from enose_gui.jobs import Job
+from enose_gui.response.curves import why_not_whole
 from enose_gui.storage.session_file import read_session
 from enose_gui.storage.study import Entry, Study
 from enose_gui.workflows.training import RecipeChoice, Source, load_recipe, sessions_in
@@ -31,6 +31,8 @@ def _entries(source: Source, job: Job) -> list[Entry]:
 def export_sessions(source: Source, folder: Path | str, kind: Kind = "csv", *, job: Job | None = None) -> Path:
     """A table for each session, and a sheet that lists them. Gives the sheet."""
     job, folder = job or Job(), Path(folder)
+    if folder.suffix.lower() in TABLE_SUFFIXES and not folder.is_dir():
+        raise EnoseError(f"Sessions go into a folder, a table each, but {folder.name} is the name of a table.")
     entries, sheet = _entries(source, job), folder / f"sheet.{kind}"
     if sheet.exists() and not any(exported.recognises(path, []) for path in folder.glob("*.json")):
         raise EnoseError(f"{folder} has a {sheet.name} of its own, which would be replaced. Choose another folder.")
@@ -47,7 +49,7 @@ def export_sessions(source: Source, folder: Path | str, kind: Kind = "csv", *, j
         )
         for name, info in zip(names, (entry.info for entry in entries), strict=True)
     ]
-    write_table(sheet, ("file", "day", *fields, *extras), rows)
+    write_table(sheet, ("file", "day", *fields, *extras), rows, overwrite=True)
     return sheet
 
 
@@ -61,15 +63,19 @@ def features(source: Source, recipe: RecipeChoice = "lda", *, job: Job | None = 
 
     Replays, excluded and cut-short sessions are not in it, nor those measured differently from most.
     """
-    job, settings = job or Job(), load_recipe(recipe, source).features
-    entries = [e for e in _entries(source, job) if e.info.origin != "replayed" and not e.info.details.excluded]
+    return _features(source, recipe, job or Job())[0]
+
+
+def _features(source: Source, recipe: RecipeChoice, job: Job) -> tuple[dict[str, Any], dict[str, str]]:
+    settings, found = load_recipe(recipe, source).features, _entries(source, job)
+    left_out = {
+        e.address: why for e in found if (why := why_set_aside(e.info) or why_not_whole(e.info, settings.phases))
+    }
+    entries = [entry for entry in found if entry.address not in left_out]
     if not entries:
-        raise EnoseError("Every session is a replay or is excluded.")
-    signatures = [Signature.of(entry.info, settings) for entry in entries]
-    counts = Counter(map(repr, signatures))
-    usual = max(reversed(signatures), key=lambda signature: counts[repr(signature)])
-    data = extract(entries, settings, usual, "most sessions", job)
-    data = data.take([place for place, row in enumerate(data.rows) if not row.problem])
+        raise EnoseError("No session has features to export. {}: {}.".format(*next(iter(left_out.items()))))
+    usual = usual_signature(Signature.of(entry.info, settings) for entry in entries)
+    data = extract(entries, settings, usual, THE_REST, job)
     roles = {entry.path: entry.info.details.role for entry in entries}
     return {
         "id": [row.path.stem if row.path else "" for row in data.rows],
@@ -82,16 +88,20 @@ def features(source: Source, recipe: RecipeChoice = "lda", *, job: Job | None = 
         **{name: data.column(name) for name in ("group", "day")},
         "origin": ["simulated" if data.simulated else "real"] * len(data),
         **dict(zip(data.names, data.values.T, strict=True)),
-    }
+    }, left_out | data.left_out
 
 
-def export_features(source: Source, path: Path | str, recipe: RecipeChoice = "lda", *, job: Job | None = None) -> None:
-    columns = features(source, recipe, job=job)
+def export_features(
+    source: Source, path: Path | str, recipe: RecipeChoice = "lda", *, overwrite: bool = False, job: Job | None = None
+) -> dict[str, str]:
+    """Gives the sessions that were left out, and why."""
+    columns, left_out = _features(source, recipe, job or Job())
     cells = (column if isinstance(column, list) else column.tolist() for column in columns.values())
-    write_table(_table_path(path), list(columns), list(zip(*cells, strict=True)))
+    write_table(_table_path(path), list(columns), list(zip(*cells, strict=True)), overwrite)
+    return left_out
 
 
-def export_predictions(predictions: Sequence[Prediction], path: Path | str) -> None:
+def export_predictions(predictions: Sequence[Prediction], path: Path | str, *, overwrite: bool = False) -> None:
     fields = (
         "source",
         "truth",
@@ -105,7 +115,9 @@ def export_predictions(predictions: Sequence[Prediction], path: Path | str) -> N
         "simulated",
     )
     rows = [(*(getattr(p, name) for name in fields), " | ".join(p.set), *p.p_values.values()) for p in predictions]
-    write_table(_table_path(path), (*fields, "set", *(f"p {name}" for name in predictions[0].p_values)), rows)
+    write_table(
+        _table_path(path), (*fields, "set", *(f"p {name}" for name in predictions[0].p_values)), rows, overwrite
+    )
 
 
 def _table_path(path: Path | str) -> Path:

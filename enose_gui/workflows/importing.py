@@ -18,10 +18,11 @@ from enose_gui.formats.found import Found
 from enose_gui.formats.layout import Layout
 from enose_gui.formats.readers import SUFFIXES, is_recording, read_file
 from enose_gui.formats.sheet import SheetRow, is_sheet, read_sheet
+from enose_gui.formats.table import SKIPPED
 from enose_gui.jobs import Job
 from enose_gui.labels import Spellings
 from enose_gui.messages import counted, explain, listed
-from enose_gui.response.quality import checked
+from enose_gui.response.quality import checked, verdict
 from enose_gui.session import Details, Session
 from enose_gui.storage.study import Study
 
@@ -35,10 +36,16 @@ class ImportSummary:
     failed: dict[Path, str] = field(default_factory=dict)
     labels: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    otherwise_labelled: int = 0
+    faults: list[str] = field(default_factory=list)
 
     def describe(self) -> str:
         labels = listed((f"{name or 'no label'} {count}" for name, count in Counter(self.labels).items()), 8)
         there = f" Already in the study: {len(self.already_there)}." if self.already_there else ""
+        if self.otherwise_labelled:
+            there += f" Of those, {self.otherwise_labelled} had another label and keep it; edit that on Sessions."
+        if self.faults:
+            there += f" The quality check failed {len(self.faults)}, such as {self.faults[0]}"
         remarks = "".join(f" {remark}" for remark in list(dict.fromkeys(self.remarks))[:3])
         return f"Imported {counted(len(self.added), 'recording')}{f' ({labels})' if labels else ''}.{there}{remarks}"
 
@@ -92,12 +99,16 @@ def import_recordings(study: Study, rows: Sequence[SheetRow], job: Job | None = 
     job = job or Job()
     study.prepare_for_writing()
     listing = study.listing(job)
-    present = frozenset(e.info.source_digest or e.info.id for e in listing.entries if e.info.origin != "replayed")
+    present = {
+        e.info.source_digest or e.info.id: e.info.details.label for e in listing.entries if e.info.origin != "replayed"
+    }
     labels, groups = Spellings(listing.labels), Spellings(listing.groups)
     for row in rows:
         labels(row.details.label or row.path.parent.name)
         groups(row.details.group)
-    task = partial(_import_one, _Target(study, present, labels, groups, listing.simulated, study.remembered(Layout)))
+    task = partial(
+        _import_one, _Target(study, frozenset(present), labels, groups, listing.simulated, study.remembered(Layout))
+    )
     summary, seen = ImportSummary(), set(present)
     for row, results in zip(rows, job.map(task, rows, "Importing"), strict=True):
         for result in results:
@@ -107,9 +118,11 @@ def import_recordings(study: Study, rows: Sequence[SheetRow], job: Job | None = 
                 summary.added.append(result.saved)
                 summary.labels.append(result.label)
                 summary.remarks += result.remarks
+                summary.faults += [f"{row.path.name}. {result.fault}"] * bool(result.fault)
                 seen.add(result.digest)
             else:
                 summary.already_there.append(row.path)
+                summary.otherwise_labelled += result.label != labels(present.get(result.digest, result.label))
                 if result.saved:  # the same recording came twice in this import
                     result.saved.unlink()
     return summary
@@ -174,6 +187,7 @@ class _Imported:
     saved: Path | None
     label: str
     remarks: list[str]
+    fault: str
 
 
 def _import_one(target: _Target, row: SheetRow) -> list[_Imported | str]:
@@ -188,21 +202,18 @@ def _import_one(target: _Target, row: SheetRow) -> list[_Imported | str]:
                 info.details, label=target.labels(info.details.label), group=target.groups(info.details.group)
             )
             session = Session(replace(info, details=details), session.time, session.signal, session.streams)
-            saved = (
-                None
-                if info.source_digest in target.present
-                else target.study.add(session if info.quality else checked(session))
-            )
-            results.append(_Imported(info.source_digest, saved, details.label, _remarks(found, row, target)))
+            saved = None
+            if info.source_digest not in target.present:
+                saved = target.study.add(session := session if info.quality else checked(session))
+            fault = verdict(session.info) if session.info.quality_level == "fail" else ""
+            results.append(_Imported(info.source_digest, saved, details.label, _remarks(found, row, target), fault))
     except Exception as error:
         results.append(explain(error))
     return results
 
 
 def _remarks(found: Found, row: SheetRow, target: _Target) -> list[str]:
-    remarks = [
-        f"{row.path.name}: {event.text}." for event in found.session.info.events if event.text.endswith("was skipped")
-    ]
+    remarks = [f"{row.path.name}: {event.text}." for event in found.session.info.events if event.text.endswith(SKIPPED)]
     if found.headings and not any(found.headings) and not row.layout.columns and not target.layout:
         remarks.append(f"With no header, the columns were taken as: {listed(found.roles, 16)}.")
     return remarks

@@ -43,7 +43,7 @@ def answer_and_log(study: Study, model: Model, model_path: Path, model_sha256: s
     return result
 
 
-def export_answers(study: Study, path: Path) -> None:
+def export_answers(study: Study, path: Path, *, overwrite: bool = False) -> None:
     rows = [
         [
             " | ".join(cell) if isinstance(cell, list) else cell
@@ -51,4 +51,4 @@ def export_answers(study: Study, path: Path) -> None:
         ]
         for answer in logs.read(study, logs.Answer)
     ]
-    write_table(path, logs.Answer.__struct_fields__[:-1], rows)
+    write_table(path, logs.Answer.__struct_fields__[:-1], rows, overwrite)

@@ -12,6 +12,7 @@ from enose_gui.protocol import Protocol
 from enose_gui.storage.study import Listing, Study
 
 VIALS_A_DAY = 20
+REFERENCE = "Reference"
 
 
 def samples_from_counts(counts: Mapping[str, int]) -> list[tuple[str, str]]:
@@ -43,7 +44,7 @@ def plan_for(
     samples: list[tuple[str, str]],
     per_day: int = VIALS_A_DAY,
     blanks: int = 1,
-    reference: str = "",
+    reference: str = REFERENCE,
     seed: int = 0,
 ) -> Plan:
     """Vials are numbered after those that the study has measured, so that a new plan starts with none done."""

@@ -9,7 +9,7 @@ from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.analysis.dataset import Dataset
 from enose_gui.analysis.drift import moved
-from enose_gui.analysis.extraction import extract, identity, why_not_training
+from enose_gui.analysis.extraction import extract, identity, why_not_training, why_set_aside
 from enose_gui.analysis.model import Model, Reference, train_model
 from enose_gui.analysis.recipe import Features
 from enose_gui.analysis.signature import Signature
@@ -17,7 +17,7 @@ from enose_gui.jobs import Job
 from enose_gui.messages import counted
 from enose_gui.response.curves import why_not_whole
 from enose_gui.storage.study import Entry
-from enose_gui.workflows.classifying import add_to_model
+from enose_gui.workflows.classifying import add_to_model, misfit
 from enose_gui.workflows.training import Source, sessions_in
 
 _PLAIN = Features(("maximum",))
@@ -38,9 +38,7 @@ class History:
 
 def sensor_history(entries: list[Entry], job: Job) -> History | None:
     """Of the sessions that share the newest one's rig."""
-    usable = [
-        e for e in entries if e.info.origin != "replayed" and not e.info.details.excluded and not why_not_whole(e.info)
-    ]
+    usable = [e for e in entries if not why_set_aside(e.info) and not why_not_whole(e.info)]
     if not usable:
         return None
     signature = Signature.of(usable[-1].info, _PLAIN)
@@ -75,6 +73,10 @@ def recalibrate(model: Model, source: Source, *, job: Job | None = None) -> tupl
         for e in listing.entries
         if (identity(e.info), e.info.details.label) not in known and not why_not_training(e.info, phases)
     ]
+    odd = {e.name: why for e in fresh if (why := misfit(model, e.info))}
+    fresh = [entry for entry in fresh if entry.name not in odd]
+    left_out = "".join(f" Left out {name}: {why}." for name, why in list(odd.items())[:1])
+    left_out += f" Left out {len(odd) - 1} more." * (len(odd) > 1)
     updated = followed or model
     if fresh:
         updated = add_to_model(updated, fresh, job=job)
@@ -82,9 +84,9 @@ def recalibrate(model: Model, source: Source, *, job: Job | None = None) -> tupl
     if not done:
         raise EnoseError(
             "There is nothing to recalibrate with. Measure one labelled sample of each class, or the reference "
-            "sample if that was also measured while the model's sessions were."
+            "sample if that was also measured while the model's sessions were." + left_out
         )
-    return updated, " ".join(done)
+    return updated, " ".join(done) + left_out
 
 
 def _follow_reference(model: Model, entries: list[Entry], job: Job) -> Model | None:
@@ -92,7 +94,7 @@ def _follow_reference(model: Model, entries: list[Entry], job: Job) -> Model | N
     references = [
         e
         for e in entries
-        if e.info.details.role == "reference" and not e.info.details.excluded and not why_not_whole(e.info)
+        if e.info.details.role == "reference" and not why_set_aside(e.info) and not why_not_whole(e.info)
     ]
     if not references or card.signature is None or card.recipe.features.signal != "response":
         return None

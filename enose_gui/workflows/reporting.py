@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from enose_drivers.errors import EnoseError
 from enose_drivers.toml_files import to_toml
 from enose_gui.analysis.dataset import Dataset
 from enose_gui.analysis.features import resample
@@ -26,7 +25,7 @@ from enose_gui.report import tables
 from enose_gui.report.documents import Picture, Section, page
 from enose_gui.report.methods_text import methods_paragraph
 from enose_gui.report.tables import TextTable
-from enose_gui.storage.atomic import write_bytes
+from enose_gui.storage.atomic import check_output, write_bytes
 from enose_gui.storage.session_file import read_info
 from enose_gui.storage.study import Study
 from enose_gui.workflows import training
@@ -76,7 +75,9 @@ def _write_report(folder: Path, title: str, model: Model, split: Kind, validatio
     def table(name: str, made: TextTable) -> TextTable:
         if made.rows:
             marked = [(*row, "simulated") for row in made.rows] if data.simulated else made.rows
-            write_table(folder / "tables" / f"{name}.csv", (*made.header, *["Data"] * data.simulated), marked)
+            write_table(
+                folder / "tables" / f"{name}.csv", (*made.header, *["Data"] * data.simulated), marked, overwrite=True
+            )
         return made
 
     table(
@@ -85,7 +86,7 @@ def _write_report(folder: Path, title: str, model: Model, split: Kind, validatio
             ("True class", *own.classes), [(n, *r) for n, r in zip(own.classes, own.confusion.tolist(), strict=True)]
         ),
     )
-    export_predictions(own.predictions, folder / "tables" / "predictions.csv")
+    export_predictions(own.predictions, folder / "tables" / "predictions.csv", overwrite=True)
     write_bytes(folder / "recipe.toml", to_toml(own.recipe))
     left_out = TextTable(
         ("Sample", "Why it was left out"), [(Path(name).name, why) for name, why in data.left_out.items()]
@@ -173,11 +174,9 @@ def _class_curves(data: Dataset) -> tuple[np.ndarray, bool, list[str], dict[str,
     return (first.time, first.timed, list(first.channels), by_class) if first else None
 
 
-def _page_path(path: Path) -> Path:
-    """A page must never replace a session, a model or a recording."""
-    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
-        raise EnoseError(f"{path} already exists and is not a page. Give a name that ends in .html.")
-    return path
+def _write_page(path: Path, content: bytes) -> None:
+    check_output(path, path.suffix.lower() in (".html", ".htm"))
+    write_bytes(path, content)
 
 
 def result_sheet(model: Model, model_name: str, prediction: Prediction, sample: Dataset, path: Path) -> None:
@@ -199,8 +198,8 @@ def result_sheet(model: Model, model_name: str, prediction: Prediction, sample: 
     )
     p_values = TextTable([name for name, _ in ranked], [[f"{p:.3f}" for _, p in ranked]], "The highest p-values.")
     name = f"Row {prediction.source}" if isinstance(prediction.source, int) else Path(prediction.source).name
-    write_bytes(
-        _page_path(path),
+    _write_page(
+        path,
         page(name, [Section("", facts, pictures, (p_values,))], prediction.simulated, headline=headline(prediction)),
     )
 
@@ -220,4 +219,4 @@ def write_plan(plan: Plan, protocol: Protocol, title: str, path: Path) -> None:
         sections.append(
             Section(f"Day {day}", tables=(TextTable(("Done", "Vial", "Label", "Group", "Role", "Notes"), rows),))
         )
-    write_bytes(_page_path(path), page(f"Plan: {title}", sections, simulated=False))
+    _write_page(path, page(f"Plan: {title}", sections, simulated=False))

@@ -18,7 +18,7 @@ from enose_gui.analysis.features import check_features
 from enose_gui.analysis.importance import sensor_importance
 from enose_gui.analysis.model import Model, Score, train_model
 from enose_gui.analysis.model_file import SUFFIX as MODEL_SUFFIX
-from enose_gui.analysis.model_file import read_card, save_model
+from enose_gui.analysis.model_file import save_model
 from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE
 from enose_gui.analysis.recipe import DEFAULT_RECIPE, Recipe
 from enose_gui.analysis.schemes import Kind, Scheme
@@ -93,9 +93,13 @@ def training_data(source: Source, recipe: Recipe, job: Job, split_column: str = 
         damaged = {str(path): reason.rstrip(".") for path, reason in listing.damaged.items()}
         return replace(data, left_out=data.left_out | damaged)
     data = from_table(read_feature_table(Path(str(source)), [split_column] if split_column else []))
-    labels = data.required_column("label")
-    unlabelled = {f"row {row}": "it has no label" for row, label in enumerate(labels) if not label}
-    return replace(data.take([row for row, label in enumerate(labels) if label]), left_out=unlabelled)
+    labels = data.required_column("label", "Head the column of classes 'label'.")
+    reasons = [
+        "it has no values" if row.missing == 1 else "" if label else "it has no label"
+        for row, label in zip(data.rows, labels, strict=True)
+    ]
+    left_out = {f"row {row}": reason for row, reason in enumerate(reasons) if reason}
+    return replace(data.take([row for row, reason in enumerate(reasons) if not reason]), left_out=left_out)
 
 
 def evaluate(
@@ -165,21 +169,7 @@ def for_shorter_exposure(model: Model, share: float) -> tuple[Recipe, Protocol]:
     return msgspec.structs.replace(recipe, name=f"first-{seconds:g}-s", features=features), shorter
 
 
-def check_model_target(path: Path) -> None:
-    """A slip in the output's name must not replace a session or a table."""
-    if not path.parent.is_dir():
-        Study(path.parent).prepare_for_writing()
-    if path.is_dir():
-        raise EnoseError(f"{path} is a folder. Give the model a file name, such as model{MODEL_SUFFIX}.")
-    if path.exists() and path.stat().st_size and path.suffix != MODEL_SUFFIX:
-        try:
-            read_card(path)
-        except EnoseError:
-            raise EnoseError(f"{path} exists and is not a model, so it was not replaced.") from None
-
-
 def save_in_study(model: Model, study: Study) -> Path:
-    Study(study.models_folder).prepare_for_writing()
     name = _file_stem(model.card.recipe.name)
     stem, copy = f"{now():%Y-%m-%d_%H%M%S}_{name}", 1
     path = study.models_folder / f"{stem}{MODEL_SUFFIX}"

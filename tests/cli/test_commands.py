@@ -21,7 +21,7 @@ def test_the_main_job_from_the_command_line(tmp_path):
     assert "SIMULATED" in enose("train", study, "-o", model).stdout
     (answer,) = enose_json("classify", model, path, "--significance", 0.2)
     assert (answer["source"], answer["label"], answer["in_training"]) == (path, "Clove", True)
-    assert "is not a model, so it was not replaced" in enose("train", study, "-o", path, ok=False).stderr
+    assert "already exists, and was not replaced" in enose("train", study, "-o", path, ok=False).stderr
 
 
 def test_import_lists_the_original_as_the_source(tmp_path):

@@ -63,7 +63,8 @@ def test_a_sensor_that_is_always_dead_or_flat_does_no_harm(study, volts):
 def test_very_few_sessions_train_and_the_model_states_its_ceiling(study, recipe, each, ceiling):
     fill_study(study, each=each)
     model = api.train(study, recipe)
-    assert model.card.highest_confidence <= ceiling + 1e-9 and "can reach at most" in model.card.notes[0]
+    assert model.card.highest_confidence <= ceiling + 1e-9
+    assert ("can reach at most" if ceiling else "no class can ever be ruled out") in model.card.notes[0]
     prediction = answer_for(model, study, smell(ord("B"), RNG))
     assert prediction.label == "B" and len(prediction.set) == 2
     assert prediction.confidence <= model.card.highest_confidence

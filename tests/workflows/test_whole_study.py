@@ -30,7 +30,18 @@ def test_a_sample_sheet_gives_groups_and_counts(tmp_path):
 
 def test_the_command_line_follows_a_plan_and_a_failed_run_goes_back_into_it(study):
     made = enose_json(
-        "plan", study.folder, "--class", "Mint=1", "--class", "Sage=1", "--blanks", 0, "-o", study.folder / "list.html"
+        "plan",
+        study.folder,
+        "--class",
+        "Mint=1",
+        "--class",
+        "Sage=1",
+        "--blanks",
+        0,
+        "--reference",
+        "",
+        "-o",
+        study.folder / "list.html",
     )
     assert "0.4 hours" in (study.folder / "list.html").read_text("utf-8")
     assert "--replace" in enose("plan", study.folder, "--class", "Mint=5", ok=False).stderr

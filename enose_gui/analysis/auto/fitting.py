@@ -28,6 +28,7 @@ class AutoFit:
     predictors: list[Stage]
     held_out: list[Floats]
     weights: dict[str, float]
+    accuracies: dict[str, float]
 
     @property
     def best_view(self) -> Stage | None:
@@ -48,7 +49,7 @@ def fit_auto(recipe: Recipe, data: TrainingSet, splits: Sequence[Split]) -> Auto
     tried = list(candidates(front, data, splits)) if len(seen) > 1 else []
     if not tried:
         guess = Chain((Linear(np.zeros((front.values.shape[1], len(seen))), np.log(np.bincount(labels))), widen))
-        return AutoFit(front, [guess] * len(splits), [guess(front.values[s.test]) for s in splits], {})
+        return AutoFit(front, [guess] * len(splits), [guess(front.values[s.test]) for s in splits], {}, {})
     tests = [front.values[split.test] for split in splits]
     scores = np.array([np.vstack([fit(rows) for fit, rows in zip(c.fits, tests, strict=True)]) for c in tried])
     judged = np.concatenate([split.test for split in splits])
@@ -68,7 +69,10 @@ def fit_auto(recipe: Recipe, data: TrainingSet, splits: Sequence[Split]) -> Auto
         held_out.append(widen(blended(scores[used][:, member_of == member], blend.temperatures, blend.weights)))
         all_weights.append(weights)
     mean_weights = np.mean(all_weights, axis=0).tolist()
-    return AutoFit(front, predictors, held_out, {c.name: w for c, w in zip(tried, mean_weights, strict=True) if w})
+    weighed = {c.name: w for c, w in zip(tried, mean_weights, strict=True) if w}
+    is_right = scores.argmax(axis=2) == labels[judged]
+    accuracies = {c.name: float(own.mean()) for c, own in zip(tried, is_right, strict=True) if own.size}
+    return AutoFit(front, predictors, held_out, weighed, accuracies)
 
 
 def _anchors(data: TrainingSet, splits: Sequence[Split]) -> Ints:

@@ -31,7 +31,7 @@ class PlanDialog(QDialog):
             QSpinBox(minimum=1, maximum=1000, value=planning.VIALS_A_DAY),
             QSpinBox(maximum=100, value=1),
         )
-        self.seed, self.reference = QSpinBox(maximum=999_999), QLineEdit("Reference", placeholderText="none")
+        self.seed, self.reference = QSpinBox(maximum=999_999), QLineEdit(planning.REFERENCE, placeholderText="none")
         self.estimate = label(wrap=True)
         self.ok = button("Replace the plan" if replaces else "Use this plan", self._finish, "primary")
         for box in (self.per_day, self.blanks):

@@ -99,7 +99,7 @@ class OperatorPage(QWidget):
     def _export(self) -> None:
         if path := files.choose_target(self, "Export the log", "CSV (*.csv);;Excel (*.xlsx)", "answers"):
             with self._workspace.reporting():
-                operating.export_answers(self._workspace.study, path)
+                operating.export_answers(self._workspace.study, path, overwrite=True)
 
     def _show_state(self) -> None:
         bench = self._bench

@@ -121,8 +121,8 @@ class RigDialog(SettingsDialog[Rig]):
             self._found, typed = result[0], self.devices.currentText()
             self.devices.clear()
             self.devices.addItems([device.description for device in self._found])
-            if typed and not self._found:
-                self.devices.setCurrentText(typed)
+            self.devices.setCurrentIndex(-1)  # a device in the box would pass for the one that the form describes
+            self.devices.setCurrentText(typed)
             self.state.setText(f"Found {counted(len(self._found), 'device')}. {result[1]}")
 
         self._run("Looking for devices…", lambda job: find_all(), done)
@@ -133,7 +133,7 @@ class RigDialog(SettingsDialog[Rig]):
         if text:
             self._run("Listening…", lambda job: known.draft() if known else draft_serial(text), take)
         else:
-            self.problem.setText("Plug a device in and press Find again, or type its port.")
+            self.problem.setText("Pick a device, or type its port. If it is not listed, press Find again.")
 
     def _take_draft(self, draft: Draft) -> None:
         self.set_value(replace(draft.rig, ambient=self.form.base.ambient))

@@ -47,20 +47,28 @@ class DriftView(QWidget):
                     else np.array(history.is_reference)
                 )
                 values = (history.baselines if plot is self.baselines else history.peaks)[rows]
-                set_titles(plot, "Days" if history.dated else "Session", f"{title}, change (%)")
+                unit, scale = (
+                    ("Session", 1) if not history.dated else ("Days", 1) if history.days[-1] > 2 else ("Hours", 24)
+                )
+                set_titles(plot, unit, f"{title}, change (%)")
                 for index, own in enumerate(values.T):
                     if len(own) and np.isfinite(own[0]) and own[0]:
                         plot.addItem(
                             pg.PlotCurveItem(
-                                history.days[rows], 100 * (own / own[0] - 1), pen=series_colour(index), connect="finite"
+                                scale * history.days[rows],
+                                100 * (own / own[0] - 1),
+                                pen=series_colour(index),
+                                connect="finite",
                             )
                         )
                 if len(values) < 2:
                     missing.append(title)
             plot.setVisible(history is not None and title not in missing)
-        self._key.show_entries(list(enumerate(history.channels)) if history else [])
+        self._key.show_entries(list(enumerate(history.channels)) if history and len(missing) < 2 else [])
         hints = {
-            "Baseline": "These sessions have no baseline.",
+            "Baseline": "Drift shows once two sessions have a baseline.",
             "Reference": "Measure a reference sample on several days to follow the response too.",
         }
-        self.words.setText(" ".join(["Since the first session.", *(hints[name] for name in missing)]))
+        self.words.setText(
+            " ".join([*["Since the first session."] * (len(missing) < 2), *(hints[name] for name in missing)])
+        )

@@ -32,7 +32,6 @@ class DetailsEditor(QWidget):
             "humidity_pct": humidity_edit(),
         }
         self.role, self.excluded = combo(_ROLES), QCheckBox("Exclude")
-        self.role.setPlaceholderText(_SEVERAL)
         self.excluded.setToolTip("An excluded session stays in the study but does not train.")
         self.save = button("Save changes", on_save)
         self.facts = QPlainTextEdit(readOnly=True)
@@ -62,6 +61,7 @@ class DetailsEditor(QWidget):
             edit.setText("" if value is None else f"{value:g}" if isinstance(value, float) else value)
             edit.setPlaceholderText(_SEVERAL if len(values) > 1 else "")
         roles, excluded = shared("role"), shared("excluded")
+        self.role.setPlaceholderText(_SEVERAL if entries else " ")
         self.role.setCurrentIndex(_ROLES.index(roles.pop()) if len(roles) == 1 else -1)
         states = {0: Qt.CheckState.Unchecked, 1: Qt.CheckState.Checked, 2: Qt.CheckState.PartiallyChecked}
         self.excluded.setTristate(False)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from enose_drivers.errors import EnoseError
 from enose_gui.jobs import Job
-from enose_gui.messages import counted
+from enose_gui.messages import counted, listed
 from enose_gui.storage.study import Entry
 from enose_gui.ui.widgets import files
 from enose_gui.ui.workspace import Workspace
@@ -16,6 +17,7 @@ from enose_gui.workflows.classifying import classify
 from enose_gui.workflows.training import models_in
 
 TABLES = "CSV (*.csv);;Excel (*.xlsx)"
+LeftOut = dict[str, str]
 
 
 class Exporter:
@@ -34,27 +36,36 @@ class Exporter:
 
     def sessions(self, kind: exporting.Kind) -> None:
         if folder := files.choose_folder(self._parent, "Export the sessions into"):
-            self._run(lambda entries, job: exporting.export_sessions(entries, folder, kind, job=job), folder)
+
+            def work(entries: list[Entry], job: Job) -> LeftOut:
+                exporting.export_sessions(entries, folder, kind, job=job)
+                return {}
+
+            self._run(work, folder)
 
     def features(self) -> None:
         if path := files.choose_target(self._parent, "Export the features", TABLES, "features"):
-            self._run(lambda entries, job: exporting.export_features(entries, path, job=job), path)
+            self._run(lambda entries, job: exporting.export_features(entries, path, overwrite=True, job=job), path)
 
     def predictions(self) -> None:
         with self._workspace.reporting():
             if not (models := models_in(self._workspace.study)):
                 raise EnoseError("This study has no model yet. Train one first.")
             if path := files.choose_target(self._parent, "Export the predictions", TABLES, "predictions"):
-                self._run(
-                    lambda entries, job: exporting.export_predictions(
-                        classify(models[0], entries, job=job).predictions, path
-                    ),
-                    path,
-                )
 
-    def _run(self, work: Callable[[list[Entry], Job], object], target: object) -> None:
+                def work(entries: list[Entry], job: Job) -> LeftOut:
+                    result = classify(models[0], entries, job=job)
+                    exporting.export_predictions(result.predictions, path, overwrite=True)
+                    return result.data.left_out
+
+                self._run(work, path)
+
+    def _run(self, work: Callable[[list[Entry], Job], LeftOut], target: Path) -> None:
         entries = self._chosen()
-        done = f"Exported from {counted(len(entries), 'session')} to {target}."
-        self._workspace.tasks.run(
-            partial(work, entries), lambda _: self._workspace.tell(done, "good"), title="Exporting", isolated=True
-        )
+
+        def done(left_out: LeftOut) -> None:
+            text = f"Exported from {counted(len(entries) - len(left_out), 'session')} to {target}."
+            reasons = listed((f"{Path(name).name} ({why})" for name, why in left_out.items()), 3)
+            self._workspace.tell(*((f"{text} Left out: {reasons}.", "warn") if left_out else (text, "good")))
+
+        self._workspace.tasks.run(partial(work, entries), done, title="Exporting", isolated=True)

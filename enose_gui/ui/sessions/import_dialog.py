@@ -148,6 +148,11 @@ class ImportDialog(QDialog):
         self.found, self._filling = found, True
         session, info = found[0].session, found[0].session.info
         self.problem.clear()
+        try:
+            self._workspace.listing.check_admits(info.simulated)
+        except EnoseError as error:
+            self.problem.setText(f"{error} Make one with Study > New or existing study.")
+        self.ok.setEnabled(not self.problem.text())
         rate = f"{info.rate_hz:.4g} Hz" if info.rate_hz else "no known rate (time will be in samples)"
         units = ", ".join(sorted({channel.unit for channel in info.rig.gas_channels} - {""})) or "no stated unit"
         phases = ", ".join(span.name for span in info.phases) or "no phases"

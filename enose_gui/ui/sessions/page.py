@@ -122,7 +122,7 @@ class SessionsPage(QWidget):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSortIndicator(0, Qt.SortOrder.DescendingOrder)
         view.setSortingEnabled(True)
-        for place, width in enumerate((125, 120, 80, 75, 85, 60, 150)):
+        for place, width in enumerate((125, 110, 70, 75, 85, 60, 160)):
             view.setColumnWidth(place, width)
         return view
 

@@ -7,6 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 
 from enose_gui.analysis.extraction import why_not_training
+from enose_gui.analysis.recipe import Features
+from enose_gui.analysis.signature import THE_REST, Signature, usual_signature
 from enose_gui.storage.study import Entry
 from enose_gui.ui import theme
 from enose_gui.ui.widgets.basics import plain_tip
@@ -32,8 +34,8 @@ COLUMNS: dict[str, Callable[[Entry], str]] = {
     "Origin": lambda entry: entry.info.origin,
     "Status": lambda entry: entry.info.status,
     "Quality": lambda entry: entry.info.quality_level,
-    "Trains": _training,
     "File": lambda entry: entry.name,
+    "Trains": _training,
 }
 FILTERS: dict[str, Callable[[Entry], str]] = {
     "label": COLUMNS["Label"],
@@ -42,11 +44,19 @@ FILTERS: dict[str, Callable[[Entry], str]] = {
     "quality": lambda entry: "interrupted" if entry.info.status == "interrupted" else entry.info.quality_level,
 }
 _TRAINS = list(COLUMNS).index("Trains")
+_Described = tuple[Entry, list[str], Signature | None]
+
+
+def _describe(entry: Entry) -> _Described:
+    """Its cells and, if nothing in the session itself keeps it from training, what others must share with it."""
+    cells = [cell(entry) for cell in COLUMNS.values()]
+    return entry, cells, Signature.of(entry.info, Features()) if cells[_TRAINS] == "Yes" else None
 
 
 class SessionTable(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
+        self._known: dict[int, _Described] = {}
         self._all: list[tuple[Entry, list[str]]] = []
         self._shown: list[tuple[Entry, list[str]]] = []
         self._words: list[str] = []
@@ -58,8 +68,15 @@ class SessionTable(QAbstractTableModel):
         return [entry for entry, _ in self._shown]
 
     def show_entries(self, entries: list[Entry]) -> None:
-        known = {id(entry.info): cells for entry, cells in self._all}
-        self._all = [(e, known.get(id(e.info)) or [cell(e) for cell in COLUMNS.values()]) for e in entries]
+        self._known = {id(e.info): self._known.get(id(e.info)) or _describe(e) for e in entries}
+        rows = [self._known[id(entry.info)] for entry in entries]
+        kinds = [kind for _, _, kind in rows if kind]
+        usual = usual_signature(kinds) if kinds else None
+        odd = {kind: why for kind in set(kinds) if usual and (why := usual.difference(kind, THE_REST))}
+        self._all = [
+            (entry, [*cells[:_TRAINS], f"No: {odd[kind]}"] if odd and kind in odd else cells)
+            for entry, cells, kind in rows
+        ]
         self._arrange()
 
     def search(self, text: str) -> None:

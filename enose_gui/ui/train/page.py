@@ -122,7 +122,7 @@ class TrainPage(QWidget):
         self._model = model
         self.results.show_model(model, data)
         self.trade_offs.show_trade_offs(None)
-        self.trade_offs.work_out.setEnabled(model.card.signature is not None)
+        self.trade_offs.work_out.setEnabled(model.card.signature is not None and model.card.highest_confidence > 0)
         self._body.setCurrentIndex(1)
         self._to_classify.setEnabled(True)
 

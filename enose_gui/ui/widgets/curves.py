@@ -99,7 +99,7 @@ class SessionCurves(QWidget):
                     pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=len(lines) <= _MOST_SMOOTH)
                 )
         set_titles(self._plot, "Time (s)" if first.timed else "Time (samples)", "Response")
-        self._backdrop.set_shades(first.phases)
+        self._backdrop.set_shades(max((p for _, p in self.shown), key=lambda p: p.time[-1]).phases)
         self._plot.autoRange(padding=0.03)
         names = list(dict.fromkeys(name for name, _ in self.shown))
         means = [np.nan_to_num([p.peaks for own, p in self.shown if own == name]).mean(axis=0) for name in names]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from enose_gui.ui.preferences import preferences
 
@@ -23,9 +23,18 @@ def choose_files(parent: QWidget, title: str, kinds: str, start: Path | None = N
 
 
 def choose_target(parent: QWidget, title: str, kinds: str, name: str) -> Path | None:
+    """The user has agreed to replace a file of that name."""
     chosen, kind = QFileDialog.getSaveFileName(parent, title, str(Path(_last(title)) / name), kinds)
     path = _remembered(title, chosen)
-    return path if path is None or path.suffix else path.with_suffix(kind.rpartition("*")[2].rstrip(")"))
+    if path is None or path.suffix:
+        return path
+    path = path.with_suffix(kind.rpartition("*")[2].rstrip(")"))  # the dialog asked only about the bare name
+    question = f"A {path.suffix} file of that name exists. Replace it?"
+    return (
+        path
+        if not path.exists() or QMessageBox.question(parent, title, question) == QMessageBox.StandardButton.Yes
+        else None
+    )
 
 
 def _last(title: str) -> str:
