@@ -1,6 +1,7 @@
 """Inputs and clocks that the benchmarks share."""
 
 import atexit
+import compileall
 import os
 import statistics
 import subprocess
@@ -11,6 +12,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import enose_drivers
+import enose_gui
 from enose_gui import api
 from enose_gui.desktop import has_display
 from enose_gui.workers import POOL
@@ -24,6 +27,8 @@ os.environ["ENOSE_HOME"] = str(Path(_scratch.name) / "home")
 if not has_display():
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
 atexit.register(POOL.stop)
+for _package in (enose_gui, enose_drivers):  # as pip does on installing, and has done for the peers
+    compileall.compile_dir(_package.__path__[0], quiet=1)
 
 
 def simulated_study(classes: int, per_class: int) -> api.Study:
@@ -60,7 +65,8 @@ def seconds(action: Callable[[], object], repeats: int = 1) -> float:
 
 
 def python(*arguments: object) -> None:
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+    # No pipes: reading one to its end would also wait for the program's workers.
+    subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
 
 
 def enose(*arguments: object) -> None:

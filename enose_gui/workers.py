@@ -84,8 +84,9 @@ def _become_worker() -> None:
     parent = this.parent()
 
     def leave_with_parent() -> None:
-        while parent and parent.is_running():
-            time.sleep(1)
+        with suppress(psutil.Error):
+            while parent and parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
         os._exit(0)
 
     threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -1,6 +1,7 @@
 """What a column or field is, going by its name."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 ColumnRole = Literal["gas", "time", "index", "temperature", "humidity", "label", "phase", "cycle", "other"]
@@ -32,6 +33,7 @@ def _words(name: str) -> list[str]:
     return re.sub(r"[\[\]()/._-]|(?<=[a-z]{2})(?=[A-Z])", " ", name).casefold().split()
 
 
+@lru_cache(maxsize=1024)
 def role_by_name(name: str) -> ColumnRole | None:
     """None where the name could be a sensor's."""
     joined = "_".join(_words(name))

@@ -126,7 +126,7 @@ def _channels(table: Table, roles: list[ColumnRole], gas_unit: str) -> tuple[lis
         unnamed = f"S{roles[: column + 1].count('gas')}" if role == "gas" else role
         channels.append(Channel(name or unnamed, gas_unit * (role == "gas") or unit or table.units[column], kept))
         columns.append(table.numbers(column))
-    return channels, np.column_stack(columns) if columns else np.empty((len(table), 0))
+    return channels, np.array(columns).T if columns else np.empty((len(table), 0))
 
 
 def _name_and_unit(heading: str) -> tuple[str, str]:

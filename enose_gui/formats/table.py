@@ -44,19 +44,20 @@ class Table:
         lines = read_lines(path, key) if lines is None else lines
         self._is_log = is_log
         self._markers: list[tuple[int, str]] = []
-        numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip(' \t,;|"`\x1a\0')]
-        if not numbered:
+        is_filled = [bool(line.strip(' \t,;|"`\x1a\0')) for line in lines]
+        lines = list(itertools.compress(lines, is_filled))
+        if not lines:
             raise EnoseError(f"{path.name} is empty.")
-        sample = [line for _, line in numbered[len(numbered) // 2 :][:_SAMPLE_LINES]]
+        sample = lines[len(lines) // 2 : len(lines) // 2 + _SAMPLE_LINES]
         sample = [line for line in sample if not line.startswith("#")] or sample
         self.separator = find_separator(sample)
         if len(self._split(sample[0])) > MAX_COLUMNS:
             raise EnoseError(f"{path.name} has more than {MAX_COLUMNS} columns, the limit.")
-        top = [self._split(line) for _, line in numbered[:_MOST_TITLE_LINES]]
+        top = [self._split(line) for line in lines[:_MOST_TITLE_LINES]]
         body = [self._split(line) for line in sample]
         header, units, first = find_header(top, body, key)
-        self.title = [line for _, line in numbered[: first if header is None else header]]
-        self._numbered = numbered[first:]
+        self.title = lines[: first if header is None else header]
+        self._lines, self._line_numbers = lines[first:], 1 + np.flatnonzero(is_filled)[first:]
         self._opening_markers = [(0, line) for line in self.title if header is None and line.startswith("#")][-1:]
         self._given_decimal = decimal
         self._starts_with_numbers = 2 * sum(numbers.is_number(cells[0]) for cells in body if cells) > len(body)
@@ -66,7 +67,7 @@ class Table:
         self._header_width = 0 if header is None else len(top[header])
         self.names = _fit([] if header is None else [top[header][0].removeprefix("# "), *top[header][1:]], width)
         self.units = [unit.strip("[]()-") for unit in _fit([] if units is None else top[units], width)]
-        if not self._numbered:
+        if not self._lines:
             raise EnoseError(f"{path.name} has a header but no rows.")
         if self.has_header and self._header_width < usual_width - 1:
             raise EnoseError(
@@ -121,10 +122,9 @@ class Table:
         return np.array(values, dtype=np.float64)
 
     def _split(self, line: str) -> list[str]:
-        return next(iter(self._split_all([line])), [])
-
-    def _split_all(self, lines: Sequence[str]) -> list[list[str]]:
-        return [cells for _, cells in self._records(lines)]
+        if '"' not in line and " " not in line and self.separator != SPACES:
+            return line.split(self.separator)
+        return next((cells for _, cells in self._records([line])), [])
 
     def _records(self, lines: Sequence[str]) -> list[tuple[int, list[str]]]:
         """Each record's last line, counted from 1, and its cells. A quoted cell may span lines."""
@@ -139,7 +139,7 @@ class Table:
     def _decimal(self) -> DecimalMark:
         if self._given_decimal:
             return self._given_decimal
-        lines = (line for _, line in self._numbered if "," in line or "." in line)
+        lines = (line for line in self._lines if "," in line or "." in line)
         mark, doubtful = numbers.decimal_evidence(
             itertools.chain.from_iterable(map(self._split, itertools.islice(lines, 2000)))
         )
@@ -153,30 +153,24 @@ class Table:
     @cached_property
     def _matrix(self) -> Floats | None:
         """The quick way, for a body of numbers only."""
-        lines = [line for _, line in self._numbered]
+        lines = self._lines
         if not all(map(numbers.is_number, self._split(lines[0])[:3])):
             return None
-        if self._decimal == ",":
-            if self.separator == "," or any("." in line for line in lines):
-                return None
-            lines = [line.replace(",", ".") for line in lines]
-        try:
-            delimiter = None if self.separator == SPACES else self.separator
-            matrix = np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
-        except ValueError:
+        if self._decimal == self.separator:
             return None
-        return matrix if matrix.shape[1] == len(self.names) else None
+        body = "\n".join(" ".join(line.split()) for line in lines) if self.separator == SPACES else "\n".join(lines)
+        return numbers.parse_matrix(body, len(self.names), self.separator, self._decimal)
 
     @cached_property
     def _rows(self) -> list[tuple[int, list[str]]]:
         width, rows = len(self.names), list[tuple[int, list[str]]]()
-        records = self._records([line for _, line in self._numbered])
+        records = self._records(self._lines)
         odd = sum(
             (len(cells) < width or used_width(cells) > width) and not self._is_remark(cells) for _, cells in records
         )
         skips_odd = self._is_log and odd <= _MOST_GARBLED * len(records)
         for index, cells in records:
-            line, text = self._numbered[index - 1]
+            line, text = int(self._line_numbers[index - 1]), self._lines[index - 1]
             is_wide = len(cells) > width and used_width(cells) > width
             if self._is_remark(cells) or cells[:width] == self.names:
                 self._markers.append(

@@ -51,7 +51,7 @@ def _lines(path: Path) -> list[str]:
     )
     if text[:1000].count("\0") > 50:
         raise EnoseError(f"{path.name} is not a text file.")
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
 
 
 def _worksheets(path: Path) -> dict[str, list[str]]:

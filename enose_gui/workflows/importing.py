@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict, replace
 
+from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.formats.found import Found
 from enose_gui.formats.layout import Layout
@@ -160,7 +161,7 @@ def _described(found: Found, row: SheetRow, layout: Layout) -> Found:
     said = {name: value for name, value in asdict(row.details).items() if value != getattr(Details(), name)}
     details = replace(replace(info.details, label=labels[layout.label_from]), **said)
     # Of the readings, not of the file, which may have been saved again with another separator.
-    digest = info.source_digest or hashlib.sha256(np.nan_to_num(session.signal).tobytes()).hexdigest()
+    digest = info.source_digest or _digest(session.signal)
     info = replace(info, source_digest=digest, day=row.day or info.day, details=details)
     return Found(
         Session(info, session.time, session.signal, session.streams),
@@ -169,6 +170,11 @@ def _described(found: Found, row: SheetRow, layout: Layout) -> Found:
         found.headings,
         found.roles,
     )
+
+
+def _digest(signal: Floats) -> str:
+    whole = signal if np.isfinite(signal.sum()) else np.nan_to_num(signal)
+    return hashlib.sha256(np.ascontiguousarray(whole).data).hexdigest()
 
 
 @dataclass(frozen=True)
