@@ -55,6 +55,9 @@ def dtw_paper() -> None:
     variants = {
         "The paper's method: half of each class kept": paper,
         "No screening": replace(paper, preprocessing=replace(steps, screening=None)),
+        "No screening, and only the exposure": replace(
+            paper, preprocessing=replace(steps, screening=None), features=replace(paper.features, phases=("exposure",))
+        ),
         "num = 3": replace(paper, preprocessing=replace(steps, screening=Screening(num=3))),
         "No pair features": replace(paper, preprocessing=replace(steps, pairs=False)),
         "No PCA": replace(paper, reduction=None),

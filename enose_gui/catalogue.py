@@ -12,7 +12,7 @@ T = TypeVar("T", bound=Settings)
 
 def built_in(kind: type[Settings]) -> dict[str, Path]:
     folder = enose_resources.ROOT / f"{kind.__name__.lower()}s"
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for path in sorted(folder.glob("*.toml"), key=lambda path: path.stem)}
 
 
 def load(kind: type[T], choice: T | str | Path) -> T:

@@ -5,6 +5,9 @@ SERIES = (
     "#ee6677", "#44bb99", "#aa4499", "#b5835a", "#77aadd", "#c9b400", "#3f9b46", "#8d8d8d",
 )  # fmt: skip
 
+# On a straight scale, one sensor that rises tenfold would shrink the rest of a radar to a dot.
+RADAR_LOG_ABOVE = 5.0
+
 
 def series_colour(index: int) -> str:
     return SERIES[index % len(SERIES)]

@@ -128,7 +128,12 @@ def _on_late_samples(recipe: Recipe, data: Dataset, training: TrainingSet, job: 
     late = training.labels[folds[0].test]
     if not np.ptp(late):
         raise CannotValidate("The late samples are all of one class.")
-    return *_score(recipe, training, folds, job), f"What a later day may score, from the last {len(late)} samples."
+    note = f"What a later day may score, from the last {len(late)} samples."
+    if unseen := int((~np.isin(late, training.labels[folds[0].train])).sum()):
+        if unseen > len(late) / 2:
+            raise CannotValidate("Most late samples are of classes that were not measured early.")
+        note += f" {unseen} are of classes not measured early."
+    return *_score(recipe, training, folds, job), note
 
 
 def _refitted(name: str, refit: Callable[[], _Refit]) -> Check:
@@ -228,7 +233,10 @@ def _previous_sample(training: TrainingSet, places: Ints | None) -> Check:
         return Check("the previous sample", note="The order is not known.")
     run = training.take(np.argsort(places))
     # Shuffled within each day, so that a plan that is balanced by day raises no alarm.
-    found = confounds.sequence_probe(run.labels, confounds.shuffled_labels(run.labels, run.groups, run.days))
+    shuffles = confounds.shuffled_labels(run.labels, run.groups, run.days)
+    if (shuffles == run.labels).all():
+        return Check("the previous sample", note="Each day has one class, so it cannot be told from the day.")
+    found = confounds.sequence_probe(run.labels, shuffles)
     return Check("the previous sample", found.accuracy, found.chance, found.p_value)
 
 

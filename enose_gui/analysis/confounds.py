@@ -1,5 +1,6 @@
 """Can the label be told from something that is not the smell? Each probe is scored on held-out units."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,9 +54,7 @@ def probe(kernel: Floats, labels: Ints, units: Ints, shuffles: NDArray[np.intp])
         shares = eye[truth].mean(axis=0)
         return float(((smoother @ (eye[truth] - shares) + shares).argmax(axis=1) == truth).mean())
 
-    own = accuracy(labels)
-    as_good = sum(accuracy(shuffled) >= own for shuffled in shuffles)
-    return Probe(own, float(np.bincount(labels).max() / len(labels)), (as_good + 1) / (len(shuffles) + 1))
+    return _against_shuffles(accuracy, labels, shuffles)
 
 
 def shuffled_labels(labels: Ints, units: Ints, within: Ints | None = None) -> NDArray[np.intp]:
@@ -84,6 +83,11 @@ def sequence_probe(labels: Ints, shuffles: NDArray[np.intp]) -> Probe:
             ((follows + np.bincount(truth, minlength=classes) / (2 * len(truth))).argmax(axis=1) == after).mean()
         )
 
-    own = accuracy(labels)
-    as_good = sum(accuracy(shuffled) >= own for shuffled in shuffles)
-    return Probe(own, float(np.bincount(labels).max() / len(labels)), (as_good + 1) / (len(shuffles) + 1))
+    return _against_shuffles(accuracy, labels, shuffles)
+
+
+def _against_shuffles(accuracy: Callable[[Ints], float], labels: Ints, shuffles: NDArray[np.intp]) -> Probe:
+    """Chance is the largest class's share, or what the shuffles score if that is more."""
+    own, by_luck = accuracy(labels), np.array([accuracy(shuffled) for shuffled in shuffles])
+    chance = max(np.bincount(labels).max() / len(labels), by_luck.mean())
+    return Probe(own, float(chance), (int((by_luck >= own).sum()) + 1) / (len(shuffles) + 1))

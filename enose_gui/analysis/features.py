@@ -112,12 +112,17 @@ def _moving_average(record: Record) -> Floats:
     return maxima
 
 
+def squeezed(window_s: tuple[float, float], exposure: float) -> tuple[float, float]:
+    """The window's place in an exposure that counts as the paper's 120 s, being too short or of unknown rate."""
+    scale = exposure / max(PEN3_EXPOSURE_S, window_s[1])
+    return window_s[0] * scale, window_s[1] * scale
+
+
 def _steady_state(record: Record) -> Floats:
-    """An exposure that is shorter than the window, or has no known rate, counts as one of the paper's 120 s."""
     time = record.curves.time[record.exposure] - record.curves.time[record.exposure.start]
-    window = np.array(record.settings.steady_state_s)
+    window = record.settings.steady_state_s
     if record.session.info.rate_hz is None or window[1] > time[-1] + 1.5 / record.rate_hz:
-        window = window * time[-1] / max(PEN3_EXPOSURE_S, window[1])
+        window = squeezed(window, time[-1])
     start = min(int(np.searchsorted(time, window[0])), len(time) - 1)
     stop = max(int(np.searchsorted(time, window[1], "right")), start + 1)
     return record.response[:, record.exposure][:, start:stop].mean(axis=1, keepdims=True)

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from enose_drivers.device import Floats
 from enose_gui.analysis.model import Model
 from enose_gui.analysis.validation import SIGNIFICANCES, Validation
-from enose_gui.palette import series_colour
+from enose_gui.palette import RADAR_LOG_ABOVE, series_colour
 
 _COLUMN_IN, _PAGE_IN = 3.5, 7.2
 _MARKERS = "os^DvpP"
@@ -101,6 +101,10 @@ def radar(model: Model, sample: Floats | None = None) -> Figure:
     ]
     if sample is not None:
         lines += axes.plot(angles, np.append(sample, sample[0]), color="black", linewidth=2)
+    if axes.get_rmax() > RADAR_LOG_ABOVE:
+        axes.set_rscale("function", functions=(np.log1p, np.expm1))
+        axes.set_rticks([tick for tick in (1, 3, 10, 30, 100, 1000) if tick < axes.get_rmax()])
+        axes.set_rmin(0)
     axes.set_xticks(angles[:-1], [name.partition("-")[0][:10] for name in names], fontsize=6)
     axes.tick_params(axis="y", labelsize=6)
     axes.tick_params(axis="x", pad=-2)

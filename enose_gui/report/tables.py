@@ -11,6 +11,8 @@ from enose_gui.analysis.model import Insights
 from enose_gui.analysis.validation import Validation
 from enose_gui.messages import counted, listed
 
+_LUCK = " The best of several scores is partly luck, so expect a little less of it."
+
 
 @dataclass(frozen=True)
 class TextTable:
@@ -59,7 +61,7 @@ def comparison(validations: Sequence[Validation]) -> TextTable:
     return TextTable(
         ("Recipe", "Accuracy", "95% interval", "Balanced", "Coverage", "Set size", "Seconds", "Against the leader"),
         rows,
-        f"All by {validations[0].method}. The best of several scores is partly luck, so expect a little less of it.",
+        f"By {validations[0].method}." + (_LUCK if len(validations) > 1 else ""),
     )
 
 

@@ -118,8 +118,12 @@ def _style_sheet(c: Colours) -> str:
     QPushButton[kind="lamp"] {{ color: {c.muted}; border-radius: 12px; padding: 4px 10px; }}
     QPushButton[kind="lamp"]:checked {{ color: {c.card}; background: {c.good}; border-color: {c.good}; }}
     QLineEdit, QPlainTextEdit {{ background: {c.card}; border: 1px solid {c.line}; border-radius: 4px; padding: 3px; }}
+    QLineEdit:disabled {{ background: {c.window}; }}
     QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {c.accent}; }}
     QAbstractItemView {{ border: 1px solid {c.line}; }}
+    QListWidget::item {{ padding: 2px 0; }}
+    QHeaderView::section {{ background: {c.window}; color: {c.muted}; font-weight: 600; padding: 4px 3px;
+        border: none; border-bottom: 1px solid {c.line}; border-right: 1px solid {c.line}; }}
     QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
         border: 1px solid {c.muted}; border-radius: 2px; background: {c.card}; }}
     QRadioButton::indicator:unchecked {{ border-radius: 6px; }}

@@ -31,9 +31,15 @@ def describe_session(entry: Entry) -> list[str]:
     ]
     for edit in info.history:
         before, after = asdict(edit.before), asdict(edit.after)
-        changed = (f"{name} '{before[name]}' to '{value}'" for name, value in after.items() if before[name] != value)
+        changed = (_change(name, before[name], value) for name, value in after.items() if before[name] != value)
         lines.append(f"Edited {edit.at:%Y-%m-%d %H:%M}: {', '.join(changed)}")
     return lines
+
+
+def _change(name: str, before: object, after: object) -> str:
+    if name == "excluded":
+        return "excluded" if after else "included again"
+    return f"{name} '{'' if before is None else before}' to '{'' if after is None else after}'"
 
 
 def headline(prediction: Prediction) -> str:

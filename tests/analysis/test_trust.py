@@ -31,6 +31,17 @@ def test_a_blocked_study_is_flagged_with_its_score_without_levels_and_a_randomis
     assert api.audit(simulated).verdict == "No confound was found."
 
 
+def test_with_one_class_a_day_the_checks_that_need_mixed_days_say_so(study):
+    rng = np.random.default_rng(0)
+    for place, name in enumerate("A" * 8 + "B" * 8 + "C" * 8 + "D" * 5 + "E" * 5):
+        started = now().replace(hour=9) + dt.timedelta(days=ord(name), minutes=place)
+        study.add(make_session(smell(ord(name), rng), name, started=started, day=started.date()))
+    checks = {check.name: check for check in api.audit(study, "lda").checks}
+    assert checks["day or run order"].flagged
+    for name, reason in (("the previous sample", "one class"), ("train early, test late", "not measured early")):
+        assert checks[name].accuracy is None and reason in checks[name].note
+
+
 def test_the_probe_holds_units_out_exactly_and_its_false_alarms_are_as_stated():
     rng = np.random.default_rng(0)
     kernel, units, labels = confounds.measured_kernel(rng.normal(size=(30, 3))), np.arange(30) // 3, np.arange(30) % 3

@@ -1,8 +1,9 @@
+import pytest
 from PySide6.QtCore import Qt
 
 from enose_gui import api
 from enose_gui.ui.train.recipe_editor import RecipeEditor
-from helpers import short_protocol
+from helpers import SHORT, short_protocol
 
 
 def test_a_recipe_is_made_in_the_editor_compared_and_used_by_name(user, simulated):
@@ -13,6 +14,8 @@ def test_a_recipe_is_made_in_the_editor_compared_and_used_by_name(user, simulate
     options.recipe_box.setCurrentText("pca")
     user.click(options.edit_button)
     editor = page.findChild(RecipeEditor)
+    editor.steady_state.setRegion((10, 500))
+    assert editor.value().features.steady_state_s == pytest.approx((10, SHORT["exposure"]), abs=0.11)
     editor.steady_state.setRegion((10, 15))
     editor.reduction.name.setCurrentText("kda")
     user.type(editor.reduction.options, "c = 10 d = 3")

@@ -134,5 +134,6 @@ def _fit(view: Any, start: float, stop: float, values: Floats) -> None:
     if values.size:
         least, most = float(values.min()), float(values.max())
         room = max(0.12 * (most - least), 0.005 * abs(most), 1e-3)
-        if least < bottom or most > top or top - bottom > 2 * (most - least + 2 * room):
-            view.setYRange(least - room, most + room, padding=0)
+        under_captions = most + 0.4 * room
+        if least < bottom or under_captions > top or top - bottom > 2 * (most - least + 2 * room):
+            view.setYRange(least - room, most + 1.5 * room, padding=0)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from enose_gui.acquisition import messages as m
@@ -79,6 +80,10 @@ class MeasurePage(QWidget):
         bench.finished.connect(self._on_finished)
         self._offer_labels()
         self._show_status()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.form.label.setFocus()
 
     def start(self) -> None:
         if self.start_button.isEnabled():

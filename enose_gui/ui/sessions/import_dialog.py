@@ -22,7 +22,7 @@ from enose_gui.protocol import EXPOSURE
 from enose_gui.ui.widgets.basics import STRETCH, button, card, column, combo, holder, label, row, set_tone
 from enose_gui.ui.widgets.grid_editor import choice_box, number_box
 from enose_gui.ui.widgets.key import Key
-from enose_gui.ui.widgets.plots import Canvas
+from enose_gui.ui.widgets.plots import Canvas, DraggedSpan
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows.importing import over, understand
 
@@ -60,7 +60,7 @@ class ImportDialog(QDialog):
         self._role_area = QScrollArea(widgetResizable=True)
         self._canvas, self._key = Canvas(), Key()
         self._plot = self._canvas.add_plot(x_title="Row", y_title="Each sensor, over its own range")
-        self.exposure = pg.LinearRegionItem()
+        self.exposure = DraggedSpan()
         self.exposure.sigRegionChangeFinished.connect(lambda _: self._mark_exposure())
         self.ok = button(f"Import {counted(len(rows), 'file')}", self._finish, "primary")
         side = holder(column(self._make_form(), (self._role_area, 1)))

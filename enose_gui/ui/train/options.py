@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from enose_gui import catalogue
@@ -36,6 +36,8 @@ _SPLITS = {
 
 
 class TrainingOptions(QWidget):
+    changed = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -71,7 +73,7 @@ class TrainingOptions(QWidget):
             lambda on: self.fold.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow)
         )
         settings.hide()
-        self.setLayout(column(captioned("Train on", self.source), (self.classes, 1), self.fold, (settings, 5)))
+        self.setLayout(column(captioned("Train on", self.source), (self.classes, 1), self.fold, (settings, 2)))
         self.show_recipes()
         workspace.opened.connect(self.show_recipes)
         workspace.opened.connect(lambda: self.mask_sensors([]))
@@ -107,6 +109,11 @@ class TrainingOptions(QWidget):
         )
         shown = [] if self._table else sorted(counts, key=str.casefold)
         self.classes.show_items({name: f"{name} ({counts[name]})" for name in shown}, ticked=True)
+        self.changed.emit()
+
+    @property
+    def has_enough(self) -> bool:
+        return self._table is not None or self.classes.count() > 1
 
     @property
     def _phases(self) -> tuple[str, ...]:

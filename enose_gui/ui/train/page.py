@@ -42,19 +42,21 @@ class TrainPage(QWidget):
             "Report", self.write_report, tip="A page with figures and tables, in the study's reports folder"
         )
         self._body = QStackedWidget()
-        self._body.addWidget(
-            empty_state(
-                "Press Train",
-                "No setting needs a change. It takes labelled sessions of at least two classes; "
-                "ten or more of each give a useful confidence.",
-            )
+        needs = "It takes labelled sessions of at least two classes; ten or more of each give a useful confidence."
+        self._ready = empty_state("Press Train", f"No setting needs a change. {needs}")
+        self.too_few = empty_state(
+            "Nothing to train on yet",
+            f"{needs}\nFor a table with a row a sample, choose A feature table under Train on.",
+            *(button(f"Go to {page}", partial(workspace.page_wanted.emit, page)) for page in ("Measure", "Sessions")),
         )
-        self._body.addWidget(self.results)
+        for view in (self._ready, self.too_few, self.results):
+            self._body.addWidget(view)
         side = card(column((self.options, 1), self.train_button, row(self._to_classify, self.report_button, spacing=4)))
         side.setFixedWidth(245)
         self.setLayout(row(side, (self._body, 1)))
         workspace.opened.connect(self._reset)
         workspace.listed.connect(self.options.show_listing)
+        self.options.changed.connect(self._show_advice)
         workspace.tasks.changed.connect(self._show_state)
         self._reset()
 
@@ -123,7 +125,7 @@ class TrainPage(QWidget):
         self.results.show_model(model, data)
         self.trade_offs.show_trade_offs(None)
         self.trade_offs.work_out.setEnabled(model.card.signature is not None and model.card.highest_confidence > 0)
-        self._body.setCurrentIndex(1)
+        self._body.setCurrentWidget(self.results)
         self._to_classify.setEnabled(True)
 
     def _work_out_trade_offs(self) -> None:
@@ -160,8 +162,13 @@ class TrainPage(QWidget):
             self.results.show_unvalidated("Validation did not finish.")
 
     def _reset(self) -> None:
-        self._body.setCurrentIndex(0)
+        self._model = None
+        self._show_advice()
         self._to_classify.setEnabled(False)
+
+    def _show_advice(self) -> None:
+        if self._model is None:
+            self._body.setCurrentWidget(self._ready if self.options.has_enough else self.too_few)
 
     def _show_state(self) -> None:
         running = self._workspace.tasks.is_running(TOPIC)

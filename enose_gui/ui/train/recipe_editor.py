@@ -1,5 +1,6 @@
 """Combines any preprocessing, features, reduction, classifier and conformal method into a recipe."""
 
+import math
 import tomllib
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from enose_drivers.errors import EnoseError
 from enose_drivers.toml_files import validated
-from enose_gui.analysis.features import FEATURES
+from enose_gui.analysis.features import FEATURES, PEN3_EXPOSURE_S, squeezed
 from enose_gui.analysis.methods.registry import CLASSIFIERS, REDUCTIONS, Entry
 from enose_gui.analysis.recipe import Method, Recipe
 from enose_gui.palette import series_colour
@@ -19,7 +20,7 @@ from enose_gui.protocol import EXPOSURE
 from enose_gui.ui.widgets.basics import column, label, row
 from enose_gui.ui.widgets.check_list import CheckList
 from enose_gui.ui.widgets.grid_editor import choice_box, number_box
-from enose_gui.ui.widgets.plots import Canvas
+from enose_gui.ui.widgets.plots import Canvas, DraggedSpan, set_titles
 from enose_gui.ui.widgets.settings_dialog import SettingsDialog
 from enose_gui.workflows.previews import Preview
 
@@ -82,7 +83,7 @@ class RecipeEditor(SettingsDialog[Recipe]):
         )
         self._canvas = Canvas()
         self._plot = self._canvas.add_plot(x_title="Seconds into the exposure", y_title="Response")
-        self.steady_state = pg.LinearRegionItem()
+        self.steady_state, self._exposure_s = DraggedSpan(), math.inf
         self._plot.addItem(self.steady_state)
         self._window_text = label(kind="muted")
         self.steady_state.sigRegionChanged.connect(lambda _: self._show_window())
@@ -105,12 +106,23 @@ class RecipeEditor(SettingsDialog[Recipe]):
         self.resize(960, 620)
 
     def show_example(self, preview: Preview) -> None:
-        start = next((start for name, start, _ in preview.phases if name.casefold() == EXPOSURE), 0.0)
-        for index, curve in enumerate(preview.response if preview.timed else ()):
-            self._plot.addItem(
-                pg.PlotCurveItem(preview.time - start, curve, pen=series_colour(index), connect="finite")
-            )
+        """The band is then held to the exposure, so that it shows the stretch that is really read."""
+        whole = (float(preview.time[0]), float(preview.time[-1]))
+        start, stop = next((span for name, *span in preview.phases if name.casefold() == EXPOSURE), whole)
+        self._exposure_s = stop - start if preview.timed else PEN3_EXPOSURE_S
+        time = (preview.time - start) * self._exposure_s / (stop - start)
+        for index, curve in enumerate(preview.response):
+            self._plot.addItem(pg.PlotCurveItem(time, curve, pen=series_colour(index), connect="finite"))
+        if not preview.timed:
+            set_titles(self._plot, f"The rate is unknown, so the exposure counts as {PEN3_EXPOSURE_S:g} s", "")
+        self._place_window(self._base.features.steady_state_s)
+        self.steady_state.setBounds((0, math.floor(10 * self._exposure_s) / 10))
         self._plot.autoRange()
+
+    def _place_window(self, window_s: tuple[float, float]) -> None:
+        self.steady_state.setRegion(
+            squeezed(window_s, self._exposure_s) if window_s[1] > self._exposure_s else window_s
+        )
 
     def set_value(self, value: Recipe) -> None:
         self._base, steps, screening = value, value.preprocessing, value.preprocessing.screening
@@ -122,7 +134,7 @@ class RecipeEditor(SettingsDialog[Recipe]):
                 self.features.item(place).setCheckState(Qt.CheckState.Checked)
         _select(self.signal, value.features.signal)
         self.points.setValue(value.features.points)
-        self.steady_state.setRegion(value.features.steady_state_s)
+        self._place_window(value.features.steady_state_s)
         _select(self.scaling, steps.scaling)
         _select(self.screening, "" if screening is None else "num" if screening.num else "share")
         self.keep.setValue((screening.num or 100 * screening.share) if screening else 50)

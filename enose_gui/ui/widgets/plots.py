@@ -70,6 +70,22 @@ def phase_colour(name: str) -> str:
     return {EXPOSURE: colours.warn, BASELINE: colours.good}.get(name.casefold(), colours.accent)
 
 
+class DraggedSpan(pg.LinearRegionItem):
+    """A stretch of the exposure, behind the curves, whose edges the user drags."""
+
+    def __init__(self) -> None:
+        colour = phase_colour(EXPOSURE)
+        super().__init__(
+            brush=theme.tint(colour, 0.12),
+            hoverBrush=theme.tint(colour, 0.2),
+            pen=pg.mkPen(colour, width=3),
+            hoverPen=pg.mkPen(theme.colours().accent, width=5),
+        )
+        self.setZValue(-10)
+        for edge in self.lines:
+            edge.setCursor(Qt.CursorShape.SizeHorCursor)
+
+
 class Layer(QGraphicsWidget):
     """Covers a plot's view, and paints in its pixels."""
 

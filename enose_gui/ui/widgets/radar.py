@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from enose_drivers.device import Floats
+from enose_gui.palette import RADAR_LOG_ABOVE
 from enose_gui.ui import theme
 from enose_gui.ui.widgets.painted import Painted
 from enose_gui.ui.widgets.picture_export import make_exportable
@@ -48,12 +49,14 @@ class Radar(Painted):
         radius = min(self.width() / 2 - 36, self.height() / 2 - 18)
         sizes = [np.nan_to_num(np.abs(shape.values)) for shape in self.shapes]
         reach = max([self._least_reach, *(float(size.max()) for size in sizes)]) or 1.0
+        is_log = reach > RADAR_LOG_ABOVE
+        lengths = [radius * (np.log1p(size) / np.log1p(reach) if is_log else size / reach) for size in sizes]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         font = painter.font()
         font.setPointSizeF(font.pointSizeF() * 0.85)
         painter.setFont(font)
         painter.setPen(colours.muted)
-        painter.drawText(self.rect(), Qt.AlignmentFlag.AlignBottom, f"rim {reach:.2g}")
+        painter.drawText(self.rect(), Qt.AlignmentFlag.AlignBottom, f"rim {float(f'{reach:.2g}'):g}" + ", log" * is_log)
         painter.translate(self.width() / 2, self.height() / 2)
         for index in range(0, count, -(-count // _MOST_NAMED)):
             x, y = spokes[index] * (radius + 17, radius + 10)
@@ -64,11 +67,11 @@ class Radar(Painted):
             painter.drawLine(QPointF(), QPointF(*spokes[index] * radius))
         for ring in (radius / 2, radius):
             painter.drawEllipse(QPointF(), ring, ring)
-        for shape, size in zip(self.shapes, sizes, strict=True):
+        for shape, length in zip(self.shapes, lengths, strict=True):
             colour = shape.colour or colours.text
             painter.setPen(QPen(QColor(colour), 2 if shape.filled else 1.3))
             painter.setBrush(theme.tint(colour, 0.15 if shape.filled else 0))
-            painter.drawPolygon(QPolygonF([QPointF(*p) for p in spokes * (size / reach * radius)[:, None]]))
+            painter.drawPolygon(QPolygonF([QPointF(*p) for p in spokes * length[:, None]]))
 
 
 def _short_names(channels: Sequence[str]) -> list[str]:
