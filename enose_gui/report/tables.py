@@ -51,7 +51,9 @@ def sets_in_words(v: Validation) -> str:
 
 def comparison(validations: Sequence[Validation]) -> TextTable:
     def margin(p: float | None) -> str:
-        return "leads" if p is None else f"{'behind' if p < 0.05 else 'within chance'} (p = {max(p, 0.001):.2g})"
+        if p is None:
+            return "leads"
+        return "behind (p < 0.001)" if p < 0.001 else f"{'behind' if p < 0.05 else 'within chance'} (p = {p:.2g})"
 
     rows = [
         (v.recipe.name, percent(v.accuracy), span(v.interval), percent(v.balanced_accuracy), percent(v.coverage),

@@ -17,6 +17,9 @@ def test_a_board_is_found_described_tested_checked_and_measured_with(user, study
     page.source_bar.edit_rig()
     dialog = page.findChild(RigDialog)
     user.settle()
+    dialog.devices.setCurrentText(board.port)
+    user.click(dialog.ok)
+    assert "Read its sensors" in dialog.problem.text() and study.remembered(Rig) is None
     for port, control in ((board.port, dialog.use_device), (climate.port, dialog.add_second)):
         dialog.devices.setCurrentText(port)
         user.click(control)

@@ -69,9 +69,8 @@ class AnswerBox(QFrame):
             column(label("Credibility", "muted"), self.credibility, spacing=0),
             spacing=28,
         )
-        layout = row(
-            (column(self.subject, self.headline, self.detail, spacing=0), 1), column(None, figures, None), spacing=28
-        )
+        words = column(None, self.subject, self.headline, self.detail, None, spacing=2)
+        layout = row((words, 1), column(None, figures, None), spacing=28)
         layout.setContentsMargins(20, 10, 24, 12)
         self.setLayout(layout)
 

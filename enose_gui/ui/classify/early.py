@@ -8,7 +8,7 @@ from enose_gui.analysis.model import Model
 from enose_gui.messages import listed
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.classify.answer import PValueBars
-from enose_gui.ui.widgets.basics import ElidedLabel, column, label
+from enose_gui.ui.widgets.basics import column, label
 from enose_gui.workflows.early_answers import EarlyAnswers, Glimpse
 
 
@@ -18,7 +18,11 @@ class EarlyView(QWidget):
         self._bench = bench
         self._answers: EarlyAnswers | None = None
         self.glimpses: list[Glimpse] = []
-        self._caption, self.headline, self._bars = label(kind="muted", wrap=True), ElidedLabel("figure"), PValueBars()
+        self._caption, self.headline, self._bars = (
+            label(kind="muted", wrap=True),
+            label(kind="figure", wrap=True),
+            PValueBars(),
+        )
         self._bars.setMaximumWidth(520)
         self.setLayout(column(self._caption, self.headline, (self._bars, 1)))
         bench.readings.connect(self._hear)
@@ -46,4 +50,5 @@ class EarlyView(QWidget):
                 f"So far, from {glimpse.share:.0%} of the exposure. The final answer follows the cycle."
             )
             self.headline.setText(listed(glimpse.possible, 4).replace(", ", " or ") or "No trained class so far")
-            self._bars.show_values(glimpse.p_values)
+            # A sample unlike anything trained may still fit one class best, and that bar would read as an answer.
+            self._bars.show_values(glimpse.p_values if glimpse.possible else {})

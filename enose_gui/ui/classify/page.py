@@ -16,6 +16,7 @@ from enose_gui.ui.bench import Bench
 from enose_gui.ui.classify.early import EarlyView
 from enose_gui.ui.classify.model_picker import ModelPicker
 from enose_gui.ui.classify.result import ResultView
+from enose_gui.ui.measure.live_view import LiveView
 from enose_gui.ui.widgets import files
 from enose_gui.ui.widgets.basics import STRETCH, button, card, column, combo, empty_state, label, refill, row, set_tone
 from enose_gui.ui.widgets.phase_panel import START_KEY, PhasePanel
@@ -68,7 +69,7 @@ class ClassifyPage(QWidget):
                 button("Open a model…", self.models.choose_file),
             ),
             empty_state("Ready for a sample", "Press Measure and classify, or pick a saved session or a file."),
-            card(column(PhasePanel(bench), (self.early, 1), spacing=20), margin=24),
+            card(column(PhasePanel(bench), (row((self.early, 1), (LiveView(bench), 2), spacing=20), 1)), margin=16),
             self.result,
         ):
             self._body.addWidget(view)

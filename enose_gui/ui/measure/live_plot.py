@@ -21,7 +21,7 @@ class Envelopes(Layer):
     def __init__(self, view: Any, channels: Sequence[int]) -> None:
         super().__init__(view)
         self.channels = channels
-        self._pens = {channel: pg.mkPen(series_colour(channel)) for channel in channels}
+        self.pens = {channel: pg.mkPen(series_colour(channel)) for channel in channels}
         self._data: tuple[Floats, Floats, Floats, list[int]] | None = None
 
     def set_data(self, time: Floats, low: Floats, high: Floats, shown: list[int]) -> None:
@@ -50,7 +50,7 @@ class Envelopes(Layer):
             polygon = pg.functions.create_qpolygonf(int(keep.sum()))
             points = pg.functions.ndarray_from_qpolygonf(polygon)
             points[:, 0], points[:, 1] = x[keep], line[keep]
-            painter.setPen(self._pens[channel])
+            painter.setPen(self.pens[channel])
             painter.drawPolyline(polygon)
 
 

@@ -109,8 +109,11 @@ class PlanBar(QWidget):
             self.next.setText("The plan is complete")
         self.next.setEnabled(self.follow.isChecked())
         hours = len(waiting) * self._bench.own_protocol.duration_s / 3600
+        tried = {entry.info.details.extra.get(VIAL) for entry in self._workspace.listing.entries}
+        failed = sum(str(vial.number) in tried for vial in waiting)
+        again = f"{failed} to measure again, " if failed else ""
         self.progress.setText(
-            f"{len(plan.vials) - len(waiting)} of {len(plan.vials)} done, {hours:.1f} h to go" if plan else ""
+            f"{len(plan.vials) - len(waiting)} of {len(plan.vials)} done, {again}{hours:.1f} h to go" if plan else ""
         )
         self.skip.setEnabled(self.vial is not None)
         self.repeat.setEnabled(self._last() is not None)

@@ -9,11 +9,13 @@ from enose_gui.ui.preferences import preferences
 from enose_gui.ui.widgets.basics import CompletingEdit, captioned, combo, row
 from enose_gui.ui.widgets.number_edit import humidity_edit, temperature_edit
 
+_GROUP_HINT = "Bottle or lot"
+
 
 class SampleForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.label, self.group = CompletingEdit("Now or later"), CompletingEdit("Bottle or lot")
+        self.label, self.group = CompletingEdit("Now or later"), CompletingEdit(_GROUP_HINT)
         self.group.setToolTip("Sessions of one group are never split between training and testing.")
         self.notes, self.role = QLineEdit(), combo(("sample", "blank", "reference"))
         self.operator = QLineEdit(str(preferences().value("operator", "")))
@@ -43,6 +45,7 @@ class SampleForm(QWidget):
             self.role.setCurrentText(vial.role if vial else "sample")
         for field in (self.label, self.group, self.role, self.repeats):
             field.setEnabled(vial is None)
+        self.group.setPlaceholderText("" if vial else _GROUP_HINT)
 
     def offer(self, listing: Listing) -> None:
         self.label.offer(listing.labels)

@@ -13,7 +13,7 @@ from enose_gui.ui.bench import Bench
 from enose_gui.ui.classify.answer import AnswerBox
 from enose_gui.ui.classify.early import EarlyView
 from enose_gui.ui.widgets import files
-from enose_gui.ui.widgets.basics import STRETCH, button, captioned, card, column, empty_state, label, row
+from enose_gui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, column, empty_state, label, row
 from enose_gui.ui.widgets.phase_panel import START_KEY, PhasePanel
 from enose_gui.ui.widgets.result_table import ResultTable
 from enose_gui.ui.workspace import Workspace
@@ -38,9 +38,12 @@ class OperatorPage(QWidget):
         self._early = EarlyView(bench)
         self._body = QStackedWidget()
         self._body.addWidget(empty_state("Ready for a sample", "Put the sample in place and press the button."))
-        self._body.addWidget(card(column(PhasePanel(bench, switchable=False), (self._early, 1)), margin=16))
+        self._running = ElidedLabel("title")
+        self._body.addWidget(
+            card(column(self._running, PhasePanel(bench, switchable=False), (self._early, 1)), margin=16)
+        )
         self._body.addWidget(self.answer)
-        top = card(column(row((captioned("Sample", self.sample), 1), self.measure_button, spacing=20), self._about))
+        top = card(column(row(label("Sample"), (self.sample, 1), self.measure_button, spacing=14), self._about))
         self.export = button("Export the log…", self._export)
         self.setLayout(
             column(top, (self._body, 1), row(label("Latest answers", "heading"), STRETCH, self.export), self.log)
@@ -77,6 +80,7 @@ class OperatorPage(QWidget):
                     on_saved=partial(self._answer, self._loaded, details.notes),
                 )
                 self._early.follow(model, bench.source.rig)
+                self._running.setText(f"Measuring {details.notes or 'the sample'}")
                 self.sample.clear()
                 self._body.setCurrentIndex(_MEASURING)
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton, QTabWidget, QWidget
 
@@ -19,7 +19,7 @@ from enose_gui.jobs import Job
 from enose_gui.messages import counted
 from enose_gui.ui.bench import Bench
 from enose_gui.ui.rig_setup.form import RigForm
-from enose_gui.ui.widgets.basics import STRETCH, ElidedLabel, button, column, combo, holder, label, row
+from enose_gui.ui.widgets.basics import STRETCH, ElidedLabel, button, column, combo, holder, label, row, set_tone
 from enose_gui.ui.widgets.settings_dialog import SettingsDialog
 from enose_gui.ui.workspace import Workspace
 from enose_gui.workflows import doctor, sources
@@ -63,10 +63,13 @@ class RigDialog(SettingsDialog[Rig]):
         self.tabs.addTab(self.form.channels, "Sensors")
         self.tabs.addTab(holder(column((self.form.outputs, 1), label(_OUTPUT_HELP, "muted", wrap=True))), "Outputs")
         self.tabs.addTab(self.log, "Messages")
+        self.simulated = label("These are the simulator's settings. For a real rig, pick its device above.")
+        set_tone(self.simulated, "warn")
+        self.form.general.addWidget(self.simulated, alignment=Qt.AlignmentFlag.AlignBottom)
         self.form.channels.buttons.addLayout(row((self.second, 1), self.remove_second), 20)
         self.form.outputs.changed.connect(self._wire_tests)
         finding = row(
-            label("Device", "muted"),
+            label("New device", "muted"),
             (self.devices, 1),
             button("Find again", self._find),
             self.use_device,
@@ -84,11 +87,18 @@ class RigDialog(SettingsDialog[Rig]):
         self._find()
 
     def value(self) -> Rig:
+        if self.devices.currentText().strip():
+            raise EnoseError(
+                "These settings are not yet the picked device's. Press Read its sensors, or empty its box."
+            )
         return self.form.value(self.name.text().strip())
 
     def set_value(self, value: Rig) -> None:
         self._let_go()
         self.name.setText(value.name)
+        self.devices.setCurrentIndex(-1)
+        self.devices.clearEditText()
+        self.simulated.setVisible(value.driver == SIMULATOR)
         self.form.set_value(value)
         self._show_second(())
 
@@ -153,7 +163,7 @@ class RigDialog(SettingsDialog[Rig]):
         self._set_second(SecondSource(rig.driver, channels, rig.rate_hz, rig.options))
 
     def _set_second(self, source: SecondSource | None) -> None:
-        self.set_value(replace(self.value(), ambient=source))
+        self.set_value(replace(self.form.value(self.name.text().strip()), ambient=source))
 
     def _show_second(self, values: tuple[float | None, ...]) -> None:
         source = self.form.base.ambient
@@ -211,9 +221,9 @@ class RigDialog(SettingsDialog[Rig]):
                         assert isinstance(now, QLabel)
                         now.setText(f"{value:.5g}")
                 case m.Status():
-                    self.state.setText(
-                        f"Live. {counted(report.rejected_lines, 'line')} rejected." if report.connected else ""
-                    )
+                    live = "Simulated." if self.form.base.driver == SIMULATOR else "Live."
+                    rejected = f" {counted(report.rejected_lines, 'line')} rejected." * bool(report.rejected_lines)
+                    self.state.setText(live + rejected if report.connected else "")
                     self._show_second(report.ambient)
                 case m.Fault():
                     self.problem.setText(report.message)

@@ -101,6 +101,9 @@ class SessionCurves(QWidget):
         set_titles(self._plot, "Time (s)" if first.timed else "Time (samples)", "Response")
         self._backdrop.set_shades(max((p for _, p in self.shown), key=lambda p: p.time[-1]).phases)
         self._plot.autoRange(padding=0.03)
+        self._plot.setXRange(0, max(p.time[-1] for _, p in self.shown), padding=0.01)
+        bottom, top = self._plot.vb.viewRange()[1]
+        self._plot.setYRange(bottom, top + 0.14 * (top - bottom), padding=0)  # room for the phases' names
         names = list(dict.fromkeys(name for name, _ in self.shown))
         means = [np.nan_to_num([p.peaks for own, p in self.shown if own == name]).mean(axis=0) for name in names]
         self._radar.show_shapes(

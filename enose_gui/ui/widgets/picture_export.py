@@ -1,10 +1,11 @@
 """A right click on any plot saves it as PNG, SVG or PDF, or copies it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import pyqtgraph as pg
 from PySide6.QtCore import QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
+from PySide6.QtGui import QAction, QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
@@ -36,9 +37,22 @@ def make_exportable(plot: QWidget) -> None:
 def as_image(plot: QWidget) -> QImage:
     image = QImage(_size(plot) * _PNG_SCALE, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_PNG_SCALE)
+    # These pens count their width in the picture's pixels, so they would come out as faint hairlines.
+    widths = [(pen, pen.widthF()) for pen in _curve_pens(plot)]
+    for pen, width in widths:
+        pen.setWidthF(width * _PNG_SCALE)
     _paint(plot, image)
+    for pen, width in widths:
+        pen.setWidthF(width)
     image.setDevicePixelRatio(1)
     return image
+
+
+def _curve_pens(plot: QWidget) -> Iterator[QPen]:
+    for item in plot.scene().items() if isinstance(plot, QGraphicsView) else ():
+        yield from getattr(item, "pens", {}).values()
+        if isinstance(item, pg.PlotCurveItem) and item.opts["pen"] is not None:
+            yield item.opts["pen"]
 
 
 def save_picture(plot: QWidget, path: Path) -> None:

@@ -79,7 +79,9 @@ class SourceBar(QWidget):
         bench = self._bench
         name = sources.source_name(bench.source) if bench.source else "Choose…"
         self.rig_button.setText((name if len(name) < 36 else f"{name[:34]}…").replace("&", "&&") + "  ")
-        known = self._workspace.listing.labels or odours.sample_names(4)
+        listing = self._workspace.listing
+        blanks = {entry.info.details.label for entry in listing.entries if entry.info.details.role == "blank"}
+        known = [name for name in listing.labels if name not in blanks] or odours.sample_names(4)
         samples = [(name, name) for name in dict.fromkeys([*known, odours.CLEAN_AIR, "Something else"])]
         refill(self.sample, [("As labelled", "")] * self._labelled + samples, bench.sample)
         refill(self.speed, _SPEEDS.items(), bench.speed)
