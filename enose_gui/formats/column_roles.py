@@ -30,9 +30,10 @@ def _guess_role(table: Table, column: int) -> ColumnRole:
     name = table.names[column].casefold()
     if role := role_by_name(table.names[column]):
         return role
-    if not table.is_numeric(column):
+    if not table.holds_readings(column):
         return "time" if re.search(r"\d:\d\d:\d\d", table.texts(column)[0]) else "other"
     values = table.numbers(column)
+    values = values[np.isfinite(values)]  # one empty cell must not turn a clock into a sensor
     steps = np.diff(values)
     rising = len(steps) > 1 and bool(np.all(steps > 0))
     if name == "t":
@@ -42,7 +43,7 @@ def _guess_role(table: Table, column: int) -> ColumnRole:
     if len(steps) > 1 and _is_counter(steps):
         return "index"
     if name:
-        return "gas"
+        return "index" if rising and _ticks(steps, jitter=0.05 if column == 0 else 1e-6) else "gas"
     if column == 0 and rising and _keeps_pace(steps):
         return "time" if np.median(steps) < 1 and not table.has_header else "index"
     return "other" if table.has_header or _is_flag(values) else "gas"
@@ -52,6 +53,11 @@ def _is_counter(steps: Floats) -> bool:
     """It goes up by one, and may start again."""
     others = steps[steps != 1]
     return bool(len(others) < 0.2 * len(steps) and 2 * (others < 0).sum() >= len(others))
+
+
+def _ticks(steps: Floats, jitter: float) -> bool:
+    """Nearly all steps are the same: a clock or a counter, under a heading that is not known."""
+    return len(steps) >= _FEWEST_TO_JUDGE and bool(np.mean(np.abs(steps / np.median(steps) - 1) < jitter) >= 0.9)
 
 
 def _keeps_pace(steps: Floats) -> bool:
@@ -65,6 +71,8 @@ def _keeps_pace(steps: Floats) -> bool:
 def _is_flag(values: Floats) -> bool:
     """A few whole values, each held for a long stretch."""
     distinct, changes = np.unique(values), np.count_nonzero(np.diff(values))
+    if not changes:
+        return False
     whole = bool((distinct == distinct.round()).all())
     coded = distinct[0] in (0, 1) or (len(distinct) == 2 and distinct[1] > 2 * distinct[0])
-    return bool(whole and coded and 2 <= len(distinct) <= 4 and 0 < changes * _FEWEST_TO_JUDGE / 2 <= len(values))
+    return bool(whole and coded and len(distinct) <= 4 and changes * _FEWEST_TO_JUDGE / 2 <= len(values))

@@ -1,5 +1,6 @@
 """A session as a plain table, with a .json file beside it that holds all else, so that it imports back equal."""
 
+import math
 from pathlib import Path
 
 import msgspec
@@ -38,7 +39,10 @@ def write(session: Session, path: Path) -> None:
         *(f"{c.name} ({c.unit})" if c.unit else c.name for c in info.rig.channels),
     ]
     rows = np.column_stack([session.time, session.signal]).tolist()
-    if path.suffix.lower() == ".xlsx":
+    overflowed = np.isinf(session.signal).any()
+    if overflowed:  # neither JSON nor Excel has a number for it
+        rows = [[str(value) if math.isinf(value) else value for value in row] for row in rows]
+    if overflowed or path.suffix.lower() == ".xlsx":
         write_table(path, header, rows, overwrite=True)
     else:  # JSON's numbers are CSV's, and msgspec writes them ten times faster
         body = msgspec.json.encode(rows)[2:-2].replace(b"],[", b"\r\n").replace(b"null", b"NaN")

@@ -19,11 +19,13 @@ METADATA = ("label", "group", "day", "id", "index", "fold", "batch")
 # Rows are often sorted by class, so their number would give the class away.
 _COUNTER = re.compile(r"(sample|row|run|vial|record)[\W_]*(no|nr|number|id|index)?\W*|(no|nr|number)\W*")
 _FEWEST_COUNTED = 10  # rows: fewer may rise by chance
-_LIBSVM = re.compile(r"\s*[^\s:,]+(\s+\d+:[-+.\deE]+){2,}\s*(#|$)")
+_LIBSVM = re.compile(r"\s*[^\s:,]+(\s+\d+:([-+.\de]+|nan|-?inf)){2,}\s*(#|$)", re.IGNORECASE)
 
 
 def is_libsvm(lines: list[str]) -> bool:
-    return bool(_LIBSVM.match(next((line for line in lines[:20] if line.strip()), "")))
+    rows = [line for line in lines[:20] if line.partition("#")[0].strip()]
+    # Zeros are left out, so some rows may be too short to tell.
+    return any(map(_LIBSVM.match, rows)) and all(":" in cell for cell in rows[0].partition("#")[0].split()[1:])
 
 
 def _read_libsvm(path: Path, lines: list[str]) -> FeatureTable:
@@ -31,6 +33,8 @@ def _read_libsvm(path: Path, lines: list[str]) -> FeatureTable:
     heads, rows = [], []
     for number, line in enumerate(lines, 1):
         if cells := line.partition("#")[0].split():
+            if ":" in cells[0]:
+                raise EnoseError(f"{path.name}, line {number}: the row has no class.")
             try:
                 rows.append({int(index): float(value) for index, value in (cell.split(":") for cell in cells[1:])})
             except ValueError:
@@ -66,6 +70,7 @@ def _days(cells: list[str]) -> list[str]:
 
 def _counts_rows(values: Floats) -> bool:
     """Whole numbers that rise with every row, or that would step by one if the rows were sorted."""
+    values = values[np.isfinite(values)]
     if len(values) < _FEWEST_COUNTED or not (values == np.round(values)).all():
         return False
     return bool((np.diff(values) > 0).all() or (np.diff(np.sort(values)) == 1).all())
@@ -88,7 +93,8 @@ def read_feature_table(path: Path, also_metadata: Collection[str] = (), features
         name = normal_name(heading)
         if name in reserved and name in metadata:
             raise EnoseError(f"{path.name} has two columns named '{heading}'.")
-        if name in reserved or _COUNTER.fullmatch(name) or (name and not table.is_numeric(column)):
+        holds_numbers = table.is_numeric if role_by_name(heading) else table.holds_readings
+        if name in reserved or _COUNTER.fullmatch(name) or (name and not holds_numbers(column)):
             metadata[name] = _days(table.texts(column)) if name == "day" else table.texts(column)
         elif name and not name.startswith("unnamed:"):  # a nameless column is some program's row index
             if _counts_rows(values := table.numbers(column)) and name not in wanted:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -14,6 +14,7 @@ DecimalMark = Literal[".", ","]
 _MISSING = frozenset({"", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none", "ovf"})
 _PLAIN = str.maketrans({"\u2212": "-", "\u00a0": "", "\u202f": "", "\u2019": "", "'": ""})
 _USUAL = re.compile(r"-?\d+(\.\d+)?")
+_DRESSED = re.compile(r"\(\d[\d.,]*\)|[-+\u2212]?\d[\d.,]*\s*(-|%|[mkµ]?(v|ω|ohms?|hz)|pp[mb])", re.IGNORECASE)
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[. ]\d{3})+(?:,\d*)?"),
@@ -43,6 +44,16 @@ def is_number(cell: str) -> bool:
     if _USUAL.fullmatch(cell):
         return True
     return not is_missing(cell) and (parse(cell, ".") is not None or parse(cell, ",") is not None)
+
+
+def is_dressed(cell: str) -> bool:
+    """A number with a unit, or with an accountant's minus: 12 mV, (0.5), 0.5-."""
+    return bool(_DRESSED.fullmatch(cell.strip()))
+
+
+def could_be_grouped(cells: Sequence[str]) -> bool:
+    """986 beside 1.024 is more likely a thousand than a fall to one."""
+    return all(any(re.fullmatch(form, cell.strip()) for cell in cells) for form in (r"\d{3}", r"\d[.,]\d{3}"))
 
 
 def decimal_evidence(cells: Iterable[str]) -> tuple[DecimalMark | None, str]:

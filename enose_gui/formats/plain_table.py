@@ -19,6 +19,7 @@ from enose_gui.formats.imported import imported_session
 from enose_gui.formats.layout import Layout
 from enose_gui.formats.table import SKIPPED, NumberTable, Table
 from enose_gui.formats.time_column import checked_times, seconds_from
+from enose_gui.labels import Spellings
 from enose_gui.session import Event, Session
 
 INSTRUMENT = "Imported table"
@@ -60,6 +61,10 @@ def from_table(table: Table, layout: Layout, instrument: str = INSTRUMENT) -> li
     cells: dict[str, list[str]] = {
         role: table.texts(roles.index(role)) for role in ("label", "phase", "cycle") if role in roles
     }
+    if "label" in cells:
+        spelt = Spellings()
+        spellings = {cell: spelt(cell) for cell in dict.fromkeys(cells["label"])}
+        cells["label"] = [spellings[cell] for cell in cells["label"]]
     resets = (
         []
         if seconds is None
@@ -68,6 +73,11 @@ def from_table(table: Table, layout: Layout, instrument: str = INSTRUMENT) -> li
     edges = sorted({0, len(table), *_cycle_starts(table, layout, roles, cells, resets)})
     if len(edges) > _MOST_CYCLES:
         raise EnoseError(f"{path.name} would split into more than {_MOST_CYCLES} cycles. Say --cycles none.")
+    if len(edges) > 2 and (lone := [start for start, stop in pairwise(edges) if stop - start < 2]):
+        raise EnoseError(
+            f"{path.name}, line {table.line_of(lone[0])}: its label, cycle or time makes this row a cycle of its own. "
+            "Correct it, or say --cycles none."
+        )
     channels, signal = _channels(table, roles, layout.unit)
     found = []
     for number, (start, stop) in enumerate(pairwise(edges), 1):

@@ -13,7 +13,7 @@ from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.formats import numbers
 from enose_gui.formats.numbers import DecimalMark
-from enose_gui.formats.table_shape import SPACES, find_header, find_separator, used_width
+from enose_gui.formats.table_shape import SPACES, find_header, find_separator, summary_rows, used_width
 from enose_gui.formats.text import read_lines
 from enose_gui.formats.writing import unguarded
 from enose_gui.labels import normal_name
@@ -21,7 +21,6 @@ from enose_gui.labels import normal_name
 MAX_COLUMNS = 100_000
 SKIPPED = "was skipped"
 _MOST_GARBLED = 0.03
-_SUMMARY_ROWS = ("total", "totals", "sum", "mean", "average")
 _SAMPLE_LINES = 40
 _MOST_TITLE_LINES = 200
 
@@ -102,6 +101,12 @@ class Table:
         filled = [cell for cell in cells[:: max(1, len(cells) // 50)] if not numbers.is_missing(cell)]
         return 2 * sum(map(numbers.is_number, filled)) >= len(filled)
 
+    def holds_readings(self, column: int) -> bool:
+        """True also where many values carry a unit, so that a sensor is reported, not dropped as text."""
+        if self.is_numeric(column):
+            return True
+        return len(set(filter(numbers.is_dressed, self._columns[column]))) >= min(10, len(self) / 2)
+
     def numbers(self, column: int) -> Floats:
         """An empty cell gives NaN."""
         if self._matrix is not None:
@@ -143,10 +148,12 @@ class Table:
         mark, doubtful = numbers.decimal_evidence(
             itertools.chain.from_iterable(map(self._split, itertools.islice(lines, 2000)))
         )
-        if mark is None and "," in doubtful and self.separator != ";":
+        if doubtful and (
+            any(map(numbers.could_be_grouped, self._columns)) if self.separator == ";" else "," in doubtful
+        ):
             raise EnoseError(
-                f"{self.path.name}: the comma in '{doubtful}' could mark decimals or thousands. "
-                "Save the file with decimal points, or on import say which: --decimal."
+                f"{self.path.name}: the mark in '{doubtful}' could be for decimals or thousands. "
+                "Save the file with decimal points and no thousands marks, or on import say which: --decimal."
             )
         return mark or ("," if "," in doubtful else ".")
 
@@ -165,6 +172,7 @@ class Table:
     def _rows(self) -> list[tuple[int, list[str]]]:
         width, rows = len(self.names), list[tuple[int, list[str]]]()
         records = self._records(self._lines)
+        self._check_quotes([last for last, _ in records])
         odd = sum(
             (len(cells) < width or used_width(cells) > width) and not self._is_remark(cells) for _, cells in records
         )
@@ -186,9 +194,17 @@ class Table:
                 )
             else:
                 rows.append((line, cells if len(cells) == width else _fit(cells, width)))
-        if rows and normal_name(rows[-1][1][0]).rstrip(":") in _SUMMARY_ROWS:
-            rows.pop()
-        return rows
+        return rows[: len(rows) - summary_rows([cells[0] for _, cells in rows])]
+
+    def _check_quotes(self, ends: list[int]) -> None:
+        """A stray quotation mark would make one cell of all the rows after it."""
+        for start, stop in itertools.pairwise([0, *ends]):
+            if stop - start > 1:
+                try:
+                    list(csv.reader(self._lines[start:stop], delimiter=self.separator, strict=True))
+                except csv.Error:
+                    line = self._line_numbers[start]
+                    raise EnoseError(f"{self.path.name}, line {line}: a quotation mark is not closed.") from None
 
     def _is_remark(self, cells: list[str]) -> bool:
         """A comment, marker or footer line among the rows."""

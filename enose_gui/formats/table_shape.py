@@ -4,10 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from enose_drivers.roles import role_by_name
 from enose_gui.formats import numbers
 from enose_gui.labels import normal_name
 
 SPACES = " "
+_TOTALS = ("total", "totals", "sum")
+_STATISTICS = ("mean", "average", "median", "sd", "std", "stdev", "min", "max")
+_FEWEST_SUMMARISED = 10  # rows: in a short list, "average" is more likely a grade
 _BANNER = re.compile(r"[#*=~-]{3}")
 _UNIT = re.compile(r"[\[(].*[\])]|[mk]?(s|v|ohms?|Ω)|sec|min|°?c|%(rh)?|pp[mb]|h?pa|k?hz|counts|-|", re.IGNORECASE)
 
@@ -33,6 +37,21 @@ def find_separator(sample: list[str]) -> str:
         if sum(separator in line.strip() for line in unquoted) >= 0.6 * len(sample):
             return separator
     return SPACES if most(spaced_numbers) else ","
+
+
+def summary_rows(first_cells: list[str]) -> int:
+    """How many rows at the foot sum up the others. A word that also comes further up is a label."""
+    words = _TOTALS + _STATISTICS * (len(first_cells) > _FEWEST_SUMMARISED)
+    for count, cell in enumerate(reversed(first_cells)):
+        if normal_name(cell).rstrip(":") not in words or first_cells.count(cell) > 1:
+            return count
+    return 0
+
+
+def _numbers_columns(cells: list[str]) -> bool:
+    """pandas heads nameless columns 0, 1, 2, after an empty cell over its index."""
+    names = cells if cells[0] else cells[1:]
+    return len(cells) > 2 and names == list(map(str, range(len(names))))
 
 
 def _is_units(cells: list[str]) -> bool:
@@ -61,7 +80,22 @@ def find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple[
         filled = 0 if is_banner else sum(bool(cell.strip()) for cell in top[row])
         return 2 * filled > len(numeric) or (filled > 1 and 2 * filled == len(numeric))
 
+    def is_sparse(row: int) -> bool:
+        cells = top[row] if row >= 0 else []
+        filled = [cell for cell in cells if not numbers.is_missing(cell)]
+        return len(cells) > max(numeric) and bool(filled) and all(map(numbers.is_number, filled))
+
     first = next((row for row, cells in enumerate(top) if is_data(cells)), 1)
+    if len(top) > first + 1 and len(top) > len(top[first]):  # with sensors in rows, such a row is the clock
+        if _numbers_columns(top[first]):
+            return None, None, first + 1
+        if 0 in numeric and not is_wide(first - 1) and role_by_name(top[first][0]) == "time":  # time, 2600, 2602
+            return first, None, first + 1
+    # Sensors that are warming up leave the first rows under the header nearly empty.
+    start = first
+    while is_sparse(start - 1):
+        start -= 1
+    first = start if is_wide(start - 1) else first
     # A first row with a bad cell or two is still data, and must not be taken for the header.
     while is_wide(first - 2) and is_wide(first - 1) and any(numbers.is_number(cell) for cell in top[first - 1]):
         first -= 1

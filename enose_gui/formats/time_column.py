@@ -1,6 +1,7 @@
 """Turns a table's time column into seconds."""
 
 import datetime as dt
+import re
 
 import numpy as np
 
@@ -13,16 +14,19 @@ from enose_gui.session import usual_step
 
 _UNIX_S = (1e9, 4e9)
 _DAY_S = 86_400
+_TWO_PARTS = re.compile(r"(\d+):(\d\d(?:[.,]\d+)?)")
 
 
 def seconds_from(table: Table, column: int, unit: TimeUnit | None) -> tuple[Floats, dt.datetime | None]:
     """The times, and the moment of the first row where the column tells it."""
-    where = _where(table, column)
+    where, heading = _where(table, column), f"{table.names[column]} {table.units[column]}"
     if table.is_numeric(column) and (unit or not _is_spreadsheet_date(table.numbers(column))):
         values = table.numbers(column)
-        seconds = values * SECONDS[unit or _unit_of(f"{table.names[column]} {table.units[column]}", values, where)]
+        seconds = values * (SECONDS[unit] if unit else _scale_of(heading, values, where))
         is_unix = _UNIX_S[0] < seconds[0] < _UNIX_S[1]
         started = dt.datetime.fromtimestamp(seconds[0], dt.UTC).astimezone() if is_unix else None
+    elif _TWO_PARTS.fullmatch(table.texts(column)[0]) and all(map(_TWO_PARTS.fullmatch, table.texts(column))):
+        seconds, started = _from_two_parts(table.texts(column), heading, unit, where), None
     else:
         moments = parse_moments(table.texts(column), where)
         known = [moment.replace(tzinfo=moment.tzinfo or dt.UTC) if moment else None for moment in moments]
@@ -55,17 +59,35 @@ def _is_spreadsheet_date(values: Floats) -> bool:
     return bool(30_000 < values[0] < 70_000 and usual_step(values) < 0.0009)
 
 
-def _unit_of(heading: str, values: Floats, where: str) -> TimeUnit:
+def _from_two_parts(cells: list[str], heading: str, unit: TimeUnit | None, where: str) -> Floats:
+    """12:30 reads two ways. 12:30.5 is how Excel saves minutes and seconds, and drops the hour."""
+    values = np.array([60 * int(a) + float(b.replace(",", ".")) for a, b in (cell.split(":") for cell in cells)])
+    if unit in ("min", "h") or "hh:mm" in heading.casefold():
+        return np.unwrap(60 * values, period=_DAY_S)
+    if unit or "mm:ss" in heading.casefold() or re.search("[.,]", "".join(cells)):
+        # Only a fall from the hour's last minute is the hour turning. Any other is a clock that starts again.
+        turns = (np.diff(values) < 0) & (values[:-1] // 60 == 59)
+        return values + 3600 * np.concatenate([[0], np.cumsum(turns)])
+    raise EnoseError(
+        f"{where}: '{cells[0]}' could be minutes and seconds, or hours and minutes. "
+        "Give the unit of its last part, s or min (--time-unit, or time_unit in a sheet)."
+    )
+
+
+def _scale_of(heading: str, values: Floats, where: str) -> float:
+    """Seconds in one of the column's units."""
     if unit := time_unit_in(heading):
-        return unit
+        return SECONDS[unit]
+    if 0 < values[0] <= values[-1] < 1 and 0 < usual_step(values) < 0.0009:  # a spreadsheet's time of day
+        return _DAY_S
     if _UNIX_S[0] < values[0] / 1000 < _UNIX_S[1]:
-        return "ms"
+        return SECONDS["ms"]
     if usual_step(values) >= 10 and not _UNIX_S[0] < values[0] < _UNIX_S[1]:
         raise EnoseError(
             f"{where}: steps of {usual_step(values):g} could be seconds or milliseconds. "
             "Give the time unit (--time-unit, or time_unit in a sheet), or put it in the column's name."
         )
-    return "s"
+    return 1
 
 
 def _spread_repeats(seconds: Floats, where: str) -> Floats:

@@ -10,6 +10,7 @@ from enose_gui.analysis.extraction import extract, why_set_aside
 from enose_gui.analysis.prediction import Prediction
 from enose_gui.analysis.signature import THE_REST, Signature, usual_signature
 from enose_gui.formats import exported
+from enose_gui.formats.sheet import is_sheet, read_sheet
 from enose_gui.formats.writing import write_table
 from enose_gui.jobs import Job
 from enose_gui.response.curves import why_not_whole
@@ -34,7 +35,7 @@ def export_sessions(source: Source, folder: Path | str, kind: Kind = "csv", *, j
     if folder.suffix.lower() in TABLE_SUFFIXES and not folder.is_dir():
         raise EnoseError(f"Sessions go into a folder, a table each, but {folder.name} is the name of a table.")
     entries, sheet = _entries(source, job), folder / f"sheet.{kind}"
-    if sheet.exists() and not any(exported.recognises(path, []) for path in folder.glob("*.json")):
+    if sheet.exists() and not _is_from_an_export(sheet):
         raise EnoseError(f"{folder} has a {sheet.name} of its own, which would be replaced. Choose another folder.")
     Study(folder).prepare_for_writing()
     names = job.map(partial(_export_one, folder, kind), [entry.path for entry in entries], "Exporting")
@@ -51,6 +52,12 @@ def export_sessions(source: Source, folder: Path | str, kind: Kind = "csv", *, j
     ]
     write_table(sheet, ("file", "day", *fields, *extras), rows, overwrite=True)
     return sheet
+
+
+def _is_from_an_export(sheet: Path) -> bool:
+    rows = read_sheet(sheet) if is_sheet(sheet) else []
+    present = [row.path for row in rows if row.path.exists()]
+    return bool(present) and all(exported.recognises(path, []) for path in present)
 
 
 def _export_one(folder: Path, kind: Kind, path: Path) -> str:
