@@ -6,13 +6,13 @@ from pathlib import Path
 import msgspec
 
 from enose_drivers.errors import EnoseError
-from enose_gui.formats import cyranose, exported, gas_mixtures, pen3, plain_table, tdms
+from enose_gui.formats import board_log, cyranose, exported, gas_mixtures, pen3, plain_table, tdms
 from enose_gui.formats.found import Found
 from enose_gui.formats.layout import Layout
 from enose_gui.formats.text import WORKBOOKS, read_pages
 from enose_gui.session import Session
 
-READERS = (exported, pen3, cyranose, gas_mixtures, plain_table)
+READERS = (exported, pen3, cyranose, board_log, gas_mixtures, plain_table)
 SUFFIXES = (".csv", ".tsv", ".txt", ".nos", ".dat", ".log", ".tdms", *WORKBOOKS)
 
 

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from enose_gui.formats.readers import read_recording
+
+VALUES = np.random.default_rng(0).integers(300, 700, (60, 2))
+
+
+def stamp(row):
+    seconds = 0.5 * row + 0.03 * (row % 3)
+    return f"10:00:{seconds:06.3f} -> "
+
+
+def read(tmp_path, lines):
+    path = tmp_path / "capture.txt"
+    path.write_text("\r\n".join(lines), encoding="utf-8")
+    return read_recording(path)
+
+
+@pytest.mark.parametrize("stamped", [False, True])
+@pytest.mark.parametrize(
+    "form", ["MQ3:{},MQ7:{}", "MQ3 = {} | MQ7 = {}", '{{"MQ3":{},"MQ7":{}}}', "MQ3: {}\nMQ7: {}\n-----"]
+)
+def test_named_values_become_sensors_and_only_stamps_give_a_rate(tmp_path, form, stamped):
+    lines = [stamp(n) * stamped + part for n, row in enumerate(VALUES) for part in form.format(*row).split("\n")]
+    session = read(tmp_path, ["Warming up, 20 s", *lines])
+    assert [channel.name for channel in session.info.rig.channels] == ["MQ3", "MQ7"]
+    assert np.array_equal(session.signal, VALUES) and not session.info.gaps
+    assert session.info.rate_hz == (pytest.approx(2, rel=0.1) if stamped else None)
+
+
+@pytest.mark.parametrize(("header", "names"), [(["alcohol,smoke"], ["alcohol", "smoke"]), ([], ["S1", "S2"])])
+def test_the_monitors_stamps_are_the_clock_of_plain_values(tmp_path, header, names):
+    lines = [stamp(0) + text for text in ("Ready", *header)] + [f"{stamp(n)}{a},{b}" for n, (a, b) in enumerate(VALUES)]
+    session = read(tmp_path, lines)
+    assert [channel.name for channel in session.info.rig.channels] == names
+    assert np.array_equal(session.signal, VALUES) and session.time[-1] == pytest.approx(29.56)
+
+
+def test_units_and_climate_are_known_and_a_cut_line_is_kept_as_a_note(tmp_path):
+    lines = [f"Gas A: {a / 100} V | Temp: {b / 20}°C" for a, b in VALUES]
+    lines[30] = "Gas A: 4."
+    session = read(tmp_path, lines)
+    assert [(c.name, c.unit, c.role) for c in session.info.rig.channels] == [
+        ("Gas A", "V", "gas"),
+        ("Temp", "°C", "temperature"),
+    ]
+    assert session.info.samples == 59 and [event.text for event in session.info.events] == ["Gas A: 4."]
