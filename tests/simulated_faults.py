@@ -18,6 +18,7 @@ FAULTS = {
     "missed injection": "no response",
     "open circuit": "0 V",
     "stuck sensor": "flat",
+    "frozen sensor": "stopped changing",
     "cold heater": "did not respond",
     "at the rail": "rail",
     "clipped": "saturated",
@@ -56,6 +57,9 @@ def _damaged(session, fault, rng):
             volts[:] = noise
         case "stuck sensor":
             volts[:] = rest
+        case "frozen sensor":
+            stop = int(len(volts) * rng.uniform(0.1, 0.85))
+            volts[stop:] = volts[stop]
         case "cold heater":
             volts[:] = rest + noise
         case "at the rail":

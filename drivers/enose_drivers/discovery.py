@@ -104,12 +104,21 @@ def _line_rig(heard: Heard, options: dict[str, Any]) -> Rig:
             role = "temperature"
         if role is None and field == heard.fields[0] and len(steps) > 2 and (steps == 1).all():
             role = "index"
+        # A sensor that warms up may rise too, so this is kept as a channel, but never trusted as the clock.
+        if role is None and name.isdigit() and _is_like_a_clock(values, heard.arrivals):
+            role = "time"
         kept: ChannelRole = role if role == "temperature" or role == "humidity" else "other" if role else "gas"
         unnamed = f"S{sum(channel.role == 'gas' for channel in channels) + 1}" if kept == "gas" else f"field {field}"
         channels.append(Channel(unnamed if name.isdigit() else name, unit, kept, input=field))
     if not channels:
         raise DeviceError(f"The board on {options['port']} sends only a time.")
     return Rig("Serial board", SERIAL, tuple(channels), _outputs(), options=options)
+
+
+def _is_like_a_clock(values: Any, arrivals: Any) -> bool:
+    steps, pace = np.diff(values), np.ptp(values) / max(np.ptp(arrivals), 1e-9)
+    is_even = len(steps) > 1 and steps.min() > 0 and np.ptp(steps) <= 0.25 * steps.mean()
+    return is_even and any(0.7 < pace * SECONDS[unit] < 1.4 for unit in ("s", "ms", "us"))
 
 
 def _unit_by_pace(stamps: Any, arrivals: Any) -> TimeUnit | None:

@@ -23,6 +23,8 @@ from enose_gui.messages import counted, listed
 FALSE_ALARMS = 0.05
 _MOST_PROBED = 800
 _ENOUGH_SHUFFLED = 100  # test samples
+_FEWEST_TO_TELL = 16  # below this, even a fully blocked order often passes as luck
+_WORRYING_GAIN = 0.25  # over chance
 _RANDOMISE = "Measure every class again on one day in random order, and test this model on those."
 _ADVICE = {
     "missing values": "Find why some classes have gaps, and measure them again like the rest.",
@@ -64,7 +66,7 @@ def run_audit(recipe: Recipe, data: Dataset, scheme: Scheme, job: Job, accuracy:
     ]
     flagged = [check for check in checks if check.flagged]
     if not flagged:
-        return Audit(False, _clean_verdict(checks), tuple(checks))
+        return Audit(False, _clean_verdict(checks, len(np.unique(training.groups))), tuple(checks))
     without = None
     if (relative := _without_levels(recipe, data)) is not None:
         without = accuracy if relative == recipe else None
@@ -78,18 +80,30 @@ def alarm_limit(checks: Iterable[Check]) -> float:
     return FALSE_ALARMS / max(1, sum(check.p_value is not None for check in checks))
 
 
-def _clean_verdict(checks: list[Check]) -> str:
+def _clean_verdict(checks: list[Check], independent: int) -> str:
+    doubtful = [
+        _finding(check)
+        for check in checks
+        if (check.p_value or 1) < FALSE_ALARMS and (check.accuracy or 0) > (check.chance or 0) + _WORRYING_GAIN
+    ]
+    if doubtful:
+        return f"Doubtful: no confound is proven, but {listed(doubtful, 3)}. {_RANDOMISE}"
+    if independent < _FEWEST_TO_TELL:
+        return f"Too few independent samples ({independent}) to rule out a confound. Measure more, in random order."
     if all(check.p_value is None for check in checks):
         return "Confounds could not be looked for: the data has no days, order, baselines or climate. Record those."
     unsupported = [check.name for check in checks[:4] if check.p_value is None]
     return "No confound was found." + (f" Not checked: {listed(unsupported)}." if unsupported else "")
 
 
+def _finding(check: Check) -> str:
+    if check.accuracy is None:
+        return check.note
+    return f"{check.name} gives {check.accuracy:.0%} (chance {check.chance:.0%})"
+
+
 def _confounded_verdict(flagged: list[Check], without: float | None) -> str:
-    findings = [
-        check.note if check.accuracy is None else f"{check.name} gives {check.accuracy:.0%} (chance {check.chance:.0%})"
-        for check in sorted(flagged, key=lambda check: -(check.accuracy or 1))
-    ]
+    findings = map(_finding, sorted(flagged, key=lambda check: -(check.accuracy or 1)))
     advice = " ".join(dict.fromkeys(_ADVICE.get(check.name, _RANDOMISE) for check in flagged))
     score = "" if without is None else f" Without absolute sensor levels the accuracy is {without:.1%}."
     return f"Confounded: the label can be told without the smell: {listed(findings, 3)}.{score} {advice}"
@@ -211,7 +225,9 @@ class _Evidence:
         matrix = np.array([values[row] or (np.nan,) * width for row in self.rows]).reshape(len(self.rows), width)
         matrix = matrix[:, np.isfinite(matrix).mean(axis=0) >= 0.5]
         known = np.isfinite(matrix).all(axis=1)
-        if not matrix.size or known.sum() < 4 or not np.ptp(matrix[known], axis=0).any():
+        if matrix.size and known.sum() < 4:
+            return Check(name, note="There are too few samples.")
+        if not matrix.size or not np.ptp(matrix[known], axis=0).any():
             return Check(name, note=otherwise)
         labels, units = self.labels[known], units[self.rows][known]
         is_pure = len(set(zip(units.tolist(), labels.tolist(), strict=True))) == len(set(units.tolist()))

@@ -29,6 +29,7 @@ class Row:
     problem: str = ""
     faults: dict[str, str] = field(default_factory=dict)
     flat: tuple[str, ...] = ()
+    no_response: bool = False
     started: str = ""
     components: dict[str, str] = field(default_factory=dict)
     baseline: tuple[float, ...] = ()

@@ -1,5 +1,6 @@
 """Reads sessions into a dataset, and says which cannot be used."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -17,6 +18,7 @@ from enose_gui.analysis.signature import THE_REST, Signature, usual_signature
 from enose_gui.jobs import Job
 from enose_gui.labels import normal_name
 from enose_gui.response.curves import spans_read, why_not_whole
+from enose_gui.response.quality import had_no_response
 from enose_gui.session import Session, SessionInfo
 from enose_gui.storage.session_file import read_session
 from enose_gui.storage.study import Entry
@@ -34,6 +36,19 @@ def why_not_training(info: SessionInfo, phases: Sequence[str] = ()) -> str:
     return why_not_whole(info, phases) or ("" if info.details.label.strip() else "it has no label")
 
 
+def missed_injections(entries: Sequence[Entry]) -> dict[Path, str]:
+    """Measured runs with no response, unless most of their class have none, as with clean air."""
+    silent = [entry for entry in entries if had_no_response(entry.info) and entry.info.origin != "imported"]
+    if not silent:
+        return {}
+    sizes, failed = (Counter(e.info.details.label.casefold() for e in some) for some in (entries, silent))
+    return {
+        entry.path: "no sensor responded, as if no sample came in"
+        for entry in silent
+        if 2 * failed[label := entry.info.details.label.casefold()] <= sizes[label]
+    }
+
+
 def for_training(entries: Sequence[Entry], settings: Features, job: Job) -> Dataset:
     """Of sessions from several rigs or protocols, the largest set that fits together is used."""
     usable: dict[str, Entry] = {}
@@ -44,6 +59,9 @@ def for_training(entries: Sequence[Entry], settings: Features, job: Job) -> Data
             left_out[entry.address] = reason
         else:
             usable[entry.info.id] = entry
+    missed = missed_injections(list(usable.values()))
+    left_out |= {entry.address: missed[entry.path] for entry in usable.values() if entry.path in missed}
+    usable = {key: entry for key, entry in usable.items() if entry.path not in missed}
     if not usable:
         return Dataset([], (), np.empty((0, 0)), np.empty((0, 0)), None, left_out)
     usual = usual_signature(Signature.of(entry.info, settings) for entry in usable.values())
@@ -128,6 +146,7 @@ def _row(entry: Entry, facts: Facts) -> Row:
         problem=facts.problem,
         faults=facts.faults,
         flat=facts.flat,
+        no_response=had_no_response(info),
         started=f"{info.started:%Y-%m-%dT%H:%M:%S}" if info.started else "",
         components=details.components,
         baseline=facts.baseline,

@@ -17,6 +17,7 @@ from enose_drivers.errors import EnoseError
 from enose_gui.analysis.recipe import CURVES, TIME_POINTS, Features
 from enose_gui.protocol import BASELINE, EXPOSURE
 from enose_gui.response.curves import Curves, first_of_exposure, response_curves, spans_read, why_not_whole
+from enose_gui.response.quality import dead_sensors
 from enose_gui.session import Session
 
 PAPER_RATE_HZ = 100.0
@@ -249,16 +250,17 @@ def describe(session: Session, settings: Features) -> Description:
     record = Record(session, curves, settings)
     values = np.concatenate([FEATURES[name].compute(record).ravel() for name in settings.names], dtype=np.float64)
     masked = np.isin([name.casefold() for name in names], [name.casefold() for name in settings.masked])
-    if masked.any():
-        values[sensor_columns(settings, len(names))[masked]] = np.nan
+    faults = dead_sensors(info) | curves.faults
+    unread = masked | np.array([name in faults for name in names])
+    if unread.any():
+        values[sensor_columns(settings, len(names))[unread]] = np.nan
+    is_flat = (curves.extremes[0] == curves.extremes[1]) & ~unread
     facts = Facts(
-        tuple(np.where(masked, np.nan, curves.peaks).tolist()),
+        tuple(np.where(unread, np.nan, curves.peaks).tolist()),
         problem,
-        {name: fault for name, fault in curves.faults.items() if not masked[names.index(name)]},
-        tuple(
-            name for name, flat in zip(names, (curves.extremes[0] == curves.extremes[1]) & ~masked, strict=True) if flat
-        ),
-        tuple(np.where(masked, np.nan, curves.r0[:, 0]).tolist()) if info.phase(BASELINE) else (),
+        {name: faults[name] for name, hidden in zip(names, masked, strict=True) if name in faults and not hidden},
+        tuple(name for name, flat in zip(names, is_flat, strict=True) if flat),
+        tuple(np.where(unread, np.nan, curves.r0[:, 0]).tolist()) if info.phase(BASELINE) else (),
         _climate(session),
         float(np.isnan(session.signal[:: 1 + len(session.signal) // 1000]).mean()),
     )

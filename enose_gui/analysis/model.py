@@ -3,7 +3,7 @@
 import datetime as dt
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import msgspec
@@ -14,10 +14,11 @@ from enose_drivers.errors import EnoseError
 from enose_gui import __version__
 from enose_gui.analysis.conformal import highest_confidence, uncalibrated_classes
 from enose_gui.analysis.dataset import Dataset, Row, TrainingSet, training_set
+from enose_gui.analysis.experience import Experience
 from enose_gui.analysis.fitting import Fitted, Member, fit
 from enose_gui.analysis.maps import Map, make_map
 from enose_gui.analysis.packing import storable
-from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Experience, Prediction, predictions
+from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction, predictions
 from enose_gui.analysis.recipe import Recipe
 from enose_gui.analysis.scaling import usable_columns
 from enose_gui.analysis.signature import Signature
@@ -76,6 +77,7 @@ class ModelCard(msgspec.Struct, frozen=True, kw_only=True):
     experience: Experience
     highest_confidence: float
     score: Score | None = None
+    earlier_score: Score | None = None  # of the model that this one was updated from
     reference: Reference | None = None
     notes: tuple[str, ...] = ()
     created: dt.datetime
@@ -128,7 +130,11 @@ class Model:
     def predict(self, data: Dataset, significance: float = DEFAULT_SIGNIFICANCE) -> list[Prediction]:
         card = self.card
         outcome = self.fitted(card.recipe, data.values)
-        return predictions(data, outcome, card.classes, significance, card.experience, card.session_ids)
+        found = predictions(data, outcome, card.classes, significance, card.experience, card.session_ids)
+        if card.signature:
+            return found
+        trained = set(map(np.ndarray.tobytes, self.training.values))  # a table's rows have no id
+        return [replace(p, in_training=row.tobytes() in trained) for p, row in zip(found, data.values, strict=True)]
 
 
 def train_model(recipe: Recipe, data: Dataset, job: Job, protocol: Protocol | None = None) -> Model:

@@ -5,19 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import msgspec
 import numpy as np
 
-from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.analysis.dataset import Dataset, Row
+from enose_gui.analysis.experience import Experience
 from enose_gui.analysis.fitting import Outcome
 from enose_gui.analysis.novelty import FALSE_ALARMS
 from enose_gui.messages import listed
 
 DEFAULT_SIGNIFICANCE = 0.1
-_BASELINE_SLACK = 0.02
-_SILENT_SHARE = 1 / 3
 Answer = Literal["invalid", "unknown", "several", "single"]
 
 
@@ -46,43 +43,6 @@ def check_significance(significance: float) -> None:
         raise EnoseError(f"The significance must be between 0 and 1, such as 0.1, not {significance:g}.")
 
 
-class Experience(msgspec.Struct, frozen=True):
-    """What the sensors did in training: which were ever flat, the faintest class, and the range of each baseline."""
-
-    flat: tuple[str, ...] = ()
-    faintest: float = 0.0
-    baselines: tuple[tuple[float, float] | None, ...] = ()
-
-    @classmethod
-    def of(cls, data: Dataset) -> "Experience":
-        labels, strength = np.array(data.column("label")), _strength(data)
-        lows = [np.quantile(strength[labels == label], 0.1, method="higher") for label in set(labels)]
-        baselines = np.array([row.baseline for row in data.rows if row.baseline]).T
-        ranges = [
-            (float(min(own)), float(max(own))) if len(own) else None for own in (b[np.isfinite(b)] for b in baselines)
-        ]
-        return cls(
-            tuple(sorted({name.casefold() for row in data.rows for name in row.flat})), float(min(lows)), tuple(ranges)
-        )
-
-    def drift_of(self, row: Row, channels: Sequence[str]) -> str:
-        """A quarter of the sensors well outside their trained range is drift; a single one may be chance."""
-        outside = [
-            name
-            for name, value, known in zip(channels, row.baseline, self.baselines, strict=False)
-            if known and abs(value - (known[0] + known[1]) / 2) > known[1] - known[0] + _BASELINE_SLACK * abs(known[1])
-        ]
-        return (
-            f"the baseline of {listed(outside, 3)} is far outside its trained range"
-            if 4 * len(outside) >= len(channels) > 0
-            else ""
-        )
-
-
-def _strength(data: Dataset) -> Floats:
-    return np.nan_to_num(data.peaks).sum(axis=1)
-
-
 def predictions(
     data: Dataset,
     outcome: Outcome,
@@ -95,7 +55,7 @@ def predictions(
     rankings = outcome.rankings.tolist()
     missing = np.isnan(data.values[:, outcome.needed])
     channels = data.signature.channel_names if data.signature else []
-    silent = _strength(data) < _SILENT_SHARE * experience.faintest
+    silent, unmoved = experience.silent(data), experience.unmoved(data, [classes[ranking[0]] for ranking in rankings])
     spelt = {name.casefold(): name for name in classes}
     results = []
     for index, (row, truth, ranking) in enumerate(zip(data.rows, data.column("label"), rankings, strict=True)):
@@ -110,6 +70,8 @@ def predictions(
             answer, reason = "unknown", "the sensors hardly responded, as with clean air or a missed injection"
         elif outcome.novelty[index] <= FALSE_ALARMS:
             answer, reason = ("unknown", "it is further from the trained samples than 95% of their kind are")
+        elif still := [name for name, own in zip(channels, unmoved[index], strict=True) if own]:
+            answer, reason = "unknown", f"{listed(still, 3)} hardly responded, unlike in training for {members[0]}"
         results.append(
             Prediction(
                 source=row.source,
@@ -138,4 +100,4 @@ def _why_invalid(row: Row, lacking: list[str], flat_in_training: Collection[str]
         faults = [f"{channel} {fault}" for channel, fault in row.faults.items()]
         return listed(faults, 3) or f"it has no value for {listed(lacking, 3)}"
     dead = [name for name in row.flat if name.casefold() not in flat_in_training]
-    return f"{listed(dead)} stayed flat, unlike in every training session" if dead else ""
+    return f"{listed(dead)} stayed flat, unlike in training" if dead else ""

@@ -16,11 +16,15 @@ THE_REST = "the rest of the study"
 
 
 class Signature(msgspec.Struct, frozen=True):
-    """`channels` are (name, unit). `phases` are (name, planned seconds), with None for an imported one."""
+    """`channels` are (name, unit). `phases` are (name, planned seconds), with None for an imported one.
+
+    `outputs` are (phase, output, state), for each state that the protocol sets in those phases.
+    """
 
     channels: tuple[tuple[str, str], ...]
     phases: tuple[tuple[str, float | None], ...]
     simulated: bool
+    outputs: tuple[tuple[str, str, bool], ...] = ()
 
     @classmethod
     def of(cls, info: SessionInfo, features: Features) -> "Signature":
@@ -38,6 +42,12 @@ class Signature(msgspec.Struct, frozen=True):
                 if name.casefold() != BASELINE and (not wanted or name.casefold() in wanted)
             ),
             info.simulated,
+            tuple(
+                (phase.name.casefold(), *state)
+                for phase in (info.protocol.phases if info.protocol else ())
+                if phase.recorded and (not wanted or phase.name.casefold() in wanted)
+                for state in sorted(phase.outputs.items())
+            ),
         )
 
     @property
@@ -81,6 +91,9 @@ class Signature(msgspec.Struct, frozen=True):
         for name, seconds in mine.items():
             if seconds and theirs[name] and seconds != theirs[name]:
                 return f"its {name} lasts {theirs[name]:g} s, and {of_ours} has {seconds:g} s"
+        for phase, output, state in self.outputs:
+            if (phase, output, not state) in other.outputs:
+                return f"its {output} is switched the other way during the {phase} than in {of_ours}"
         return ""
 
 

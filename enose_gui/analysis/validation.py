@@ -9,9 +9,10 @@ import numpy as np
 from enose_drivers.device import Floats
 from enose_gui.analysis.audit import Audit
 from enose_gui.analysis.dataset import Dataset, Ints, codes, training_set
+from enose_gui.analysis.experience import Experience
 from enose_gui.analysis.fitting import held_out_outcomes
 from enose_gui.analysis.intervals import accuracy_interval
-from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Experience, Prediction, check_significance, predictions
+from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction, check_significance, predictions
 from enose_gui.analysis.recipe import Recipe
 from enose_gui.analysis.schemes import Scheme, plan_folds
 from enose_gui.jobs import Job

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -64,6 +65,8 @@ def measure(
         raise click.UsageError("--phase takes NAME=SECONDS, such as wash=60.") from None
     said = Details(**details)
     if planned:
+        if said.label:
+            raise click.UsageError("--next takes its label from the plan. Give --next or --label, not both.")
         vial = planning.next_vial(Study(study), list_sessions(study, tell=tell))
         said = vial.details(said)
         tell(f"Day {vial.day}, vial {vial.number}: {vial.label}")
@@ -84,6 +87,21 @@ def measure(
         print_json({"path": paths[-1], "paths": paths, "quality": checks[-1][0], "findings": checks[-1][1]})
     else:
         click.echo("\n".join(f"Saved {path}\n{text}" for path, (_, text) in zip(paths, checks, strict=True)))
+
+
+def _forget_typed_keys() -> None:
+    """An Enter during the wash must not start the exposure. Input from a pipe is meant, and stays."""
+    if not os.isatty(0):
+        return
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
+
+        termios.tcflush(0, termios.TCIFLUSH)
 
 
 def _terminal_watcher() -> "Watcher":
@@ -108,6 +126,7 @@ def _terminal_watcher() -> "Watcher":
             return
         announced.add(moment)
         if cycle.awaiting_injection:
+            _forget_typed_keys()
             tell("\aInject the sample and press Enter.")
             threading.Thread(target=wait_for_enter, daemon=True).start()
         elif phase.prompt:

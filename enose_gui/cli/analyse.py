@@ -203,6 +203,7 @@ def train(source: Path, output: Path, recipe: str | None, mask: tuple[str, ...],
 def classify(model: Path, source: Path, sheet: Path | None, significance: float, as_json: bool, **layout: Any) -> None:
     """Name the samples of a study, a session, a recording or a feature table."""
     from enose_gui.analysis.model_file import load_model
+    from enose_gui.storage.session_file import SUFFIX
     from enose_gui.storage.study import Study
     from enose_gui.workflows import classifying
     from enose_gui.workflows.staleness import why_out_of_date
@@ -210,7 +211,9 @@ def classify(model: Path, source: Path, sheet: Path | None, significance: float,
     job = terminal_job()
     loaded = load_model(model, job)
     result = classifying.classify(loaded, source, significance, layout=layout_from(layout), job=job)
-    stale = why_out_of_date(loaded.card, Study(source).listing(job), Study(source)) if source.is_dir() else ""
+    study = Study(source if source.is_dir() else source.parent)
+    has_study = source.is_dir() or source.suffix.lower() == SUFFIX
+    stale = why_out_of_date(loaded.card, study.listing(job), study) if has_study else ""
     if sheet:
         from enose_gui.workflows.reporting import result_sheet
 
@@ -244,12 +247,14 @@ def classify(model: Path, source: Path, sheet: Path | None, significance: float,
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
 def update(model: Path, source: Path, output: Path) -> None:
     """Recalibrate a model with the new labelled or reference samples of SOURCE."""
+    from enose_gui.analysis.early import with_looks
     from enose_gui.analysis.model_file import check_model_target, load_model, save_model
     from enose_gui.workflows import recalibrating
 
     check_model_target(output)
-    updated, what = recalibrating.recalibrate(load_model(model), source, job=terminal_job())
-    save_model(updated, output)
+    earlier, job = load_model(model), terminal_job()
+    updated, what = recalibrating.recalibrate(earlier, source, job=job)
+    save_model(with_looks(updated, job) if earlier.looks else updated, output)
     click.echo(f"{what} Saved {output}.")
 
 

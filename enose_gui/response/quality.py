@@ -22,6 +22,10 @@ _NOISY = 6
 _TWINS_APART = 1.35
 _CLIPPED_SHARE = 0.08
 _LOUD_BLANK = 0.05
+_FROZEN_SHARE, _FROZEN_ROWS = 0.1, 20
+# Sessions store these words, by which they are known again.
+_NO_RESPONSE = "no response, as if no sample came in"
+_FLAT, _UNMOVED, _FROZEN = "is flat", "did not respond while the others did", "stopped changing during the run"
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,17 @@ def checked(session: Session) -> Session:
 def verdict(info: SessionInfo) -> str:
     texts = [f"{finding.channel} {finding.text}".strip() for finding in info.quality]
     return f"{info.quality_level.capitalize()}: {listed(texts, 3)}." if texts else ""
+
+
+def had_no_response(info: SessionInfo) -> bool:
+    return any(finding.text == _NO_RESPONSE for finding in info.quality)
+
+
+def dead_sensors(info: SessionInfo) -> dict[str, str]:
+    """Those whose readings look like numbers but say nothing, and why."""
+    if info.details.role == "blank" or had_no_response(info):  # in clean air, a coarse reading may stand still
+        return {}
+    return {f.channel: f.text for f in info.quality if f.level == "fail" and f.text in (_FLAT, _UNMOVED, _FROZEN)}
 
 
 def _findings(session: Session) -> Iterator[Finding]:
@@ -95,15 +110,20 @@ def _sensors(session: Session, m: _Measures) -> Iterator[Finding]:
     low, high = m.curves.extremes
     usual_noise, usual_response = np.median(np.nan_to_num(m.noise)), np.median(np.nan_to_num(m.response))
     others_respond = m.clearance is not None and np.mean(m.clearance > 3 * _CLEAR_OF_NOISE) > 0.5
+    tails = m.curves.response[:, -max(_FROZEN_ROWS, int(_FROZEN_SHARE * m.curves.response.shape[1])) :]
+    ends_still = (tails == tails[:, -1:]).all(axis=1)
+    is_padded = ends_still.mean() >= 0.5  # its last row was repeated, to give all files one length
     for index, (name, channel) in enumerate(zip(m.names, rig.gas_channels, strict=True)):
         curve = m.curves.response[index]
         if name in m.curves.faults:
             yield Finding("fail", m.curves.faults[name], name)
         elif low[index] == high[index]:
             # A divider always has some noise. A coarser reading may really stand still.
-            yield Finding("fail" if is_divider(channel) else "warn", "is flat", name)
+            yield Finding("fail" if is_divider(channel) else "warn", _FLAT, name)
         elif others_respond and is_divider(channel) and m.response[index] < 0.02 * usual_response:
-            yield Finding("fail", "did not respond while the others did", name)
+            yield Finding("fail", _UNMOVED, name)
+        elif ends_still[index] and not is_padded and _stopped_short(curve, low[index], high[index]):
+            yield Finding("fail", _FROZEN, name)
         elif _is_clipped(curve, low[index], high[index], m.noise[index]):
             yield Finding("warn", "is saturated", name)
         elif (
@@ -118,6 +138,15 @@ def _is_noisy(m: _Measures, index: int, usual_noise: float, usual_response: floa
     """Sensors differ, so it must also matter: beside its own response, in a sensor that has one."""
     noise, response = m.noise[index], m.response[index]
     return bool(noise > max(_NOISY * usual_noise, 0.004 * response) and response > 0.3 * usual_response)
+
+
+def _stopped_short(curve: Floats, low: float, high: float) -> bool:
+    """It seldom repeated a value until it stood still. At its extreme, that is saturation."""
+    if curve[-1] in (low, high):
+        return False
+    changes = np.diff(curve) != 0
+    alive = changes[: np.flatnonzero(changes)[-1] + 1]
+    return bool(len(alive) >= _FROZEN_ROWS and alive[-_FROZEN_ROWS:].mean() > 0.7)
 
 
 def _is_clipped(curve: Floats, low: float, high: float, noise: float) -> bool:
@@ -143,7 +172,7 @@ def _whole_array(session: Session, m: _Measures) -> Iterator[Finding]:
     responds = m.clearance is None or np.mean(m.clearance > _CLEAR_OF_NOISE) >= 0.25
     if info.details.role != "blank" and not responds:
         # An imported file does not say whether it was meant as a blank.
-        yield Finding("warn" if info.origin == "imported" else "fail", "no response, as if no sample came in")
+        yield Finding("warn" if info.origin == "imported" else "fail", _NO_RESPONSE)
     if info.details.role == "blank" and responds and np.median(np.nan_to_num(m.response)) > _LOUD_BLANK:
         yield Finding("warn", "the blank responded, so the chamber or the air is not clean")
     if baseline and info.rate_hz:

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from enose_drivers.errors import EnoseError
+from enose_drivers.rig import Rig
 from enose_drivers.toml_files import Settings, read_toml, to_toml
 from enose_gui.jobs import Job
 from enose_gui.labels import Spellings
+from enose_gui.protocol import Protocol
 from enose_gui.session import Session, SessionInfo
 from enose_gui.storage import index
 from enose_gui.storage.atomic import write_bytes
@@ -116,7 +118,12 @@ class Study:
         return read_toml(path, kind) if path.is_file() else None
 
     def remember(self, settings: Settings) -> None:
-        write_bytes(self._settings_path(type(settings)), to_toml(settings))
+        """A rig or protocol that this replaces may be someone's own work, so it goes to the trash."""
+        path, content = self._settings_path(type(settings)), to_toml(settings)
+        if isinstance(settings, Rig | Protocol) and path.is_file() and (earlier := path.read_bytes()) != content:
+            Study(self.trash_folder).prepare_for_writing()
+            write_bytes(self.trash_folder / f"{path.stem}_{dt.datetime.now():%Y-%m-%d_%H%M%S_%f}.toml", earlier)
+        write_bytes(path, content)
 
     def _settings_path(self, kind: type[Settings]) -> Path:
         return self.folder / f"{kind.__name__.lower()}.toml"

@@ -117,6 +117,7 @@ class Bench(QObject):
         self.quality, self._was_labelled = ("", ""), bool(details.label)
         for topic in ("quality", "cycle", "fault", "warning", "outputs", "error"):
             workspace.tell("", topic=topic)
+        workspace.tell(measuring.why_unlike_the_last(workspace.listing, self.source, cycle), "warn", "unlike")
         if self._link is None:
             self._connect(self.source)
         self.send(order)
@@ -194,8 +195,10 @@ class Bench(QObject):
             workspace.tell(measuring.describe_ending(report, brief=True), "warn", "cycle", **actions)
         elif report.path.parent != workspace.study.folder:
             workspace.tell(f"Saved as {report.path}.", "info", "unsaved")
-        elif not self.is_replay:
+        elif self.source and not self.is_replay:
             self._check_quality(report.path)
+            with workspace.reporting():
+                workspace.tell(measuring.adopt_rig(workspace.study, self.source), "info", "cycle")
         workspace.refresh()
         self.finished.emit(report)
         if on_saved and report.path:

@@ -11,7 +11,7 @@ from enose_gui.acquisition import messages
 from enose_gui.analysis.dataset import Dataset, from_table
 from enose_gui.analysis.drift import drift_warning
 from enose_gui.analysis.extraction import extract, extract_read, why_not_training
-from enose_gui.analysis.model import Model, train_model
+from enose_gui.analysis.model import Model, Reference, train_model
 from enose_gui.analysis.model_file import load_model
 from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction
 from enose_gui.analysis.signature import Signature
@@ -70,16 +70,33 @@ def add_to_model(model: Model, source: Source, *, job: Job | None = None) -> Mod
     fresh = data.take([place for place, row in enumerate(data.rows) if row.label])
     if not fresh.rows:
         raise EnoseError("The model can only learn from samples that have a label.")
-    again = {row.id for row in fresh.rows} - {""}
-    kept = earlier.take([place for place, row in enumerate(earlier.rows) if row.id not in again])
+    classes = {name.casefold() for name in model.card.classes}
+    of_known_class = np.array([row.label.casefold() in classes for row in fresh.rows])
+    fresh = fresh.take(np.flatnonzero(~(of_known_class & model.card.experience.silent(fresh))))
+    if not fresh.rows:
+        raise EnoseError("The model cannot learn from a run in which no sensor responded, as if no sample came in.")
+    # A sample that is there twice would calibrate its own copy, and flatter the confidence.
+    again = set(_identities(fresh))
+    kept = earlier.take([place for place, key in enumerate(_identities(earlier)) if key not in again])
     both = replace(
         kept,
         rows=kept.rows + fresh.rows,
         values=np.vstack([kept.values, fresh.values]),
         peaks=np.vstack([kept.peaks, fresh.peaks]),
     )
-    updated = train_model(model.card.recipe, both, job, model.card.protocol)
-    return replace(updated, card=msgspec.structs.replace(updated.card, reference=model.card.reference))
+    return refitted(model, both, model.card.reference, job)
+
+
+def refitted(model: Model, data: Dataset, reference: Reference | None, job: Job) -> Model:
+    """It keeps what the audit found, which a few more samples do not undo."""
+    card = model.card
+    updated = train_model(card.recipe, data, job, card.protocol)
+    earlier = card.score or card.earlier_score
+    return replace(updated, card=msgspec.structs.replace(updated.card, reference=reference, earlier_score=earlier))
+
+
+def _identities(data: Dataset) -> list[str | bytes]:
+    return [row.id or values.tobytes() for row, values in zip(data.rows, data.values, strict=True)]
 
 
 def protocol_for(model: Model, source: messages.Source, otherwise: Protocol) -> Protocol:

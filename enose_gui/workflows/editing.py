@@ -16,10 +16,12 @@ from enose_gui.folders import data_folder
 from enose_gui.jobs import Job
 from enose_gui.labels import Spellings
 from enose_gui.messages import explain
-from enose_gui.session import Details, Edit, now
+from enose_gui.response.quality import checked
+from enose_gui.session import Details, Edit, Session, now
 from enose_gui.storage.atomic import patiently
-from enose_gui.storage.session_file import read_info, rewrite_info
+from enose_gui.storage.session_file import read_info, read_session, rewrite_info
 from enose_gui.storage.study import Listing, Study
+from enose_gui.workflows.studies import as_study
 
 
 @dataclass
@@ -37,12 +39,12 @@ def spelt_as_in(listing: Listing, details: Details) -> Details:
     )
 
 
-def edit_sessions(study: Study, paths: Sequence[Path], job: Job | None = None, **values: Any) -> Change:
+def edit_sessions(study: Study | Path | str, paths: Sequence[Path], job: Job | None = None, **values: Any) -> Change:
     """Set fields of `Details`, such as label="Mint". A label takes the spelling that other sessions use."""
     if unknown := set(values) - set(Details.__struct_fields__):
         raise EnoseError(f"A session has no field {', '.join(sorted(unknown))}.")
     edited = {Path(path).resolve() for path in paths}
-    others = Listing([entry for entry in study.listing(job).entries if entry.path not in edited], {})
+    others = Listing([entry for entry in as_study(study).listing(job).entries if entry.path not in edited], {})
     spelt = asdict(spelt_as_in(others, validated(values, Details, "The edit")))
     return _apply({path: {name: spelt[name] for name in values} for path in sorted(edited)}, job or Job())
 
@@ -88,7 +90,11 @@ def _edit_one(task: tuple[Path, dict[str, Any]]) -> dict[str, Any] | str:
             before = info.details
             after = msgspec.structs.replace(before, **values)
             if after != before:
-                rewrite_info(path, replace(info, details=after, history=(*info.history, Edit(now(), before, after))))
+                info = replace(info, details=after, history=(*info.history, Edit(now(), before, after)))
+                if after.role != before.role:  # the quality rules read the role
+                    session = read_session(path)
+                    info = checked(Session(info, session.time, session.signal)).info
+                rewrite_info(path, info)
     except (EnoseError, OSError) as error:
         return explain(error)
     return {name: getattr(before, name) for name, value in values.items() if getattr(before, name) != value}

@@ -13,6 +13,7 @@ from enose_gui.formats import exported
 from enose_gui.formats.sheet import is_sheet, read_sheet
 from enose_gui.formats.writing import write_table
 from enose_gui.jobs import Job
+from enose_gui.messages import listed
 from enose_gui.response.curves import why_not_whole
 from enose_gui.storage.session_file import read_session
 from enose_gui.storage.study import Entry, Study
@@ -29,8 +30,18 @@ def _entries(source: Source, job: Job) -> list[Entry]:
     return listing.entries
 
 
-def export_sessions(source: Source, folder: Path | str, kind: Kind = "csv", *, job: Job | None = None) -> Path:
-    """A table for each session, and a sheet that lists them. Gives the sheet."""
+def export_sessions(
+    source: Source,
+    folder: Path | str,
+    kind: Kind = "csv",
+    *,
+    job: Job | None = None,
+    left_out: dict[str, str] | None = None,
+) -> Path:
+    """A table for each session, and a sheet that lists them. Gives the sheet.
+
+    A damaged session is entered in `left_out`. Without that, it is an error once the others are written.
+    """
     job, folder = job or Job(), Path(folder)
     if folder.suffix.lower() in TABLE_SUFFIXES and not folder.is_dir():
         raise EnoseError(f"Sessions go into a folder, a table each, but {folder.name} is the name of a table.")
@@ -38,7 +49,10 @@ def export_sessions(source: Source, folder: Path | str, kind: Kind = "csv", *, j
     if sheet.exists() and not _is_from_an_export(sheet):
         raise EnoseError(f"{folder} has a {sheet.name} of its own, which would be replaced. Choose another folder.")
     Study(folder).prepare_for_writing()
-    names = job.map(partial(_export_one, folder, kind), [entry.path for entry in entries], "Exporting")
+    problems = job.map(partial(_export_one, folder, kind), [entry.path for entry in entries], "Exporting")
+    damaged = {entry.address: why for entry, why in zip(entries, problems, strict=True) if why}
+    entries = [entry for entry in entries if entry.address not in damaged]
+    names = [f"{entry.path.stem}.{kind}" for entry in entries]
     extras = list(dict.fromkeys(name for entry in entries for name in entry.info.details.extra))
     fields = ("label", "group", "role", "notes", "operator", "temperature_c", "humidity_pct")
     rows = [
@@ -51,6 +65,10 @@ def export_sessions(source: Source, folder: Path | str, kind: Kind = "csv", *, j
         for name, info in zip(names, (entry.info for entry in entries), strict=True)
     ]
     write_table(sheet, ("file", "day", *fields, *extras), rows, overwrite=True)
+    if left_out is not None:
+        left_out.update(damaged)
+    elif damaged:
+        raise EnoseError(f"The other sessions are in {folder}, but {listed(damaged.values(), 3)}.")
     return sheet
 
 
@@ -61,8 +79,13 @@ def _is_from_an_export(sheet: Path) -> bool:
 
 
 def _export_one(folder: Path, kind: Kind, path: Path) -> str:
-    exported.write(read_session(path), target := folder / f"{path.stem}.{kind}")
-    return target.name
+    """Gives why the session cannot be read, or ""."""
+    try:
+        session = read_session(path)
+    except EnoseError as error:
+        return str(error).rstrip(".")
+    exported.write(session, folder / f"{path.stem}.{kind}")
+    return ""
 
 
 def features(source: Source, recipe: RecipeChoice = "lda", *, job: Job | None = None) -> dict[str, Any]:

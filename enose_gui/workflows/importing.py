@@ -26,6 +26,7 @@ from enose_gui.messages import counted, explain, listed
 from enose_gui.response.quality import checked, verdict
 from enose_gui.session import Details, Session
 from enose_gui.storage.study import Study
+from enose_gui.workflows.studies import as_study
 
 SHEET_NAMES = ("sheet.csv", "sheet.xlsx")
 
@@ -92,12 +93,12 @@ def over(layout: Layout, under: Layout) -> Layout:
     return msgspec.convert(msgspec.to_builtins(under) | msgspec.to_builtins(layout), Layout)
 
 
-def import_recordings(study: Study, rows: Sequence[SheetRow], job: Job | None = None) -> ImportSummary:
+def import_recordings(study: Study | Path | str, rows: Sequence[SheetRow], job: Job | None = None) -> ImportSummary:
     """One bad file does not stop the rest, and a recording that the study already has is not added again.
 
     The study's saved layout applies to each file whose headings it was made for.
     """
-    job = job or Job()
+    study, job = as_study(study), job or Job()
     study.prepare_for_writing()
     listing = study.listing(job)
     present = {

@@ -3,6 +3,7 @@
 import math
 import uuid
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from enose_drivers.rig import Rig
 from enose_gui.acquisition import messages as m
 from enose_gui.acquisition.link import InstrumentLink
 from enose_gui.acquisition.recovery import recover_all
+from enose_gui.analysis.recipe import Features
+from enose_gui.analysis.signature import Signature
 from enose_gui.protocol import Phase, Protocol
-from enose_gui.session import Details
+from enose_gui.session import Details, SessionInfo
 from enose_gui.storage.study import Listing, Study
 from enose_gui.workflows.editing import spelt_as_in
 from enose_gui.workflows.sources import RigChoice, check_rig_suits, choose_protocol, choose_source, is_simulator
@@ -38,7 +41,7 @@ def prepare_start(
     study.prepare_for_writing()
     if source.tape is None:
         check_rig_suits(listing, source.rig)
-        if study.remembered(Rig) != source.rig:
+        if study.remembered(Rig) is None:
             study.remember(source.rig)
     details = spelt_as_in(listing, details)
     if repeats > 1 and not details.group and source.rig.injection == "automatic" and not is_simulator(source):
@@ -47,6 +50,27 @@ def prepare_start(
     sample = odours.CLEAN_AIR if details.role == "blank" else sample or details.label or odours.SAMPLE_NAMES[0]
     prompted = protocol if source.tape else protocol.with_prompts_for(source.rig)
     return m.Start(study.folder, prompted, details, repeats, sample, listing.simulated)
+
+
+def adopt_rig(study: Study, source: m.Source) -> str:
+    """Once another rig has given a session, it becomes the study's. Gives what to tell the user."""
+    if source.tape or study.remembered(Rig) in (None, source.rig):
+        return ""
+    study.remember(source.rig)
+    return f"The study's rig is now '{source.rig.name}'. The earlier one's file is in {study.trash_folder}."
+
+
+def why_unlike_the_last(listing: Listing, source: m.Source, protocol: Protocol) -> str:
+    """Said at the start of the wash, while Stop still saves the specimen."""
+    last = next((entry.info for entry in reversed(listing.entries) if entry.info.origin != "replayed"), None)
+    if last is None or source.tape:
+        return ""
+    outline = SessionInfo(
+        origin="measured", simulated=last.simulated, rig=source.rig, protocol=protocol, clock="device"
+    )
+    if why := Signature.of(last, Features()).difference(Signature.of(outline, Features()), "the last session"):
+        return f"This cycle differs from the last one, so the two may not train together: {why}."
+    return ""
 
 
 def purge_for(protocol: Protocol) -> m.Purge:
@@ -91,13 +115,19 @@ def measure(
     cycle = choose_protocol(study, source, protocol)
     cycle = cycle.with_durations(phases) if phases else cycle
     start = prepare_start(study, listing, source, cycle, details or Details(), repeats, sample)
+    if warning := why_unlike_the_last(listing, source, cycle):
+        watcher.on_message(warning)
     link = InstrumentLink(source)
     link.send(m.SetSpeed(speed))
     link.send(start)
     try:
-        return _follow(link, source, watcher)
+        paths = _follow(link, source, watcher)
     finally:
         link.leave(wait_s=10)
+    with suppress(EnoseError):  # the sessions are saved, which matters more
+        if news := adopt_rig(study, source):
+            watcher.on_message(news)
+    return paths
 
 
 def _follow(link: InstrumentLink, source: m.Source, watcher: Watcher) -> list[Path]:

@@ -1,23 +1,22 @@
 """Follows the sensors' drift, and brings a model up to date with it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import msgspec
 import numpy as np
 
 from enose_drivers.device import Floats
 from enose_drivers.errors import EnoseError
 from enose_gui.analysis.dataset import Dataset
 from enose_gui.analysis.drift import moved
-from enose_gui.analysis.extraction import extract, identity, why_not_training, why_set_aside
-from enose_gui.analysis.model import Model, Reference, train_model
+from enose_gui.analysis.extraction import extract, identity, missed_injections, why_not_training, why_set_aside
+from enose_gui.analysis.model import Model, Reference
 from enose_gui.analysis.recipe import Features
 from enose_gui.analysis.signature import Signature
 from enose_gui.jobs import Job
 from enose_gui.messages import counted
 from enose_gui.response.curves import why_not_whole
 from enose_gui.storage.study import Entry
-from enose_gui.workflows.classifying import add_to_model, misfit
+from enose_gui.workflows.classifying import add_to_model, misfit, refitted
 from enose_gui.workflows.training import Source, sessions_in
 
 _PLAIN = Features(("maximum",))
@@ -73,7 +72,8 @@ def recalibrate(model: Model, source: Source, *, job: Job | None = None) -> tupl
         for e in listing.entries
         if (identity(e.info), e.info.details.label) not in known and not why_not_training(e.info, phases)
     ]
-    odd = {e.name: why for e in fresh if (why := misfit(model, e.info))}
+    missed = missed_injections([e for e in listing.entries if not why_not_training(e.info, phases)])
+    odd = {e.name: why for e in fresh if (why := misfit(model, e.info) or missed.get(e.path))}
     fresh = [entry for entry in fresh if entry.name not in odd]
     left_out = "".join(f" Left out {name}: {why}." for name, why in list(odd.items())[:1])
     left_out += f" Left out {len(odd) - 1} more." * (len(odd) > 1)
@@ -107,8 +107,7 @@ def _follow_reference(model: Model, entries: list[Entry], job: Job) -> Model | N
     if not then or not now or then == now:
         return None
     gain, level = (_ratio(new, old) for new, old in ((now.peaks, then.peaks), (now.baseline, then.baseline)))
-    updated = train_model(card.recipe, moved(model.training_data(), card.recipe.reads, gain, level), job, card.protocol)
-    return replace(updated, card=msgspec.structs.replace(updated.card, reference=now))
+    return refitted(model, moved(model.training_data(), card.recipe.reads, gain, level), now, job)
 
 
 def _typical(data: Dataset) -> Reference | None:

@@ -46,6 +46,8 @@ def simulate(
     count = classes if isinstance(classes, int) else len(classes)
     if min(count, per_class) < 1 or count * per_class > MAX_SESSIONS or seed < 0:
         raise EnoseError(f"Simulate from 1 to {MAX_SESSIONS} sessions, with a seed of 0 or more.")
+    if order not in ("random", "blocked"):
+        raise EnoseError(f"The order is random or blocked, not '{order}'.")
     study, job = as_study(study), job or Job()
     rig, cycle = catalogue.load(Rig, rig), catalogue.load(Protocol, protocol)
     if rig.driver != SIMULATOR:

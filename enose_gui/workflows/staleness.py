@@ -25,9 +25,14 @@ def record_replacement(study: Study, sensor: str) -> str:
 def why_out_of_date(card: ModelCard, listing: Listing, study: Study) -> str:
     """Empty also for a model from another study, of which this one knows nothing."""
     used = set(card.signature.channel_names if card.signature else ()) - set(card.recipe.features.masked)
-    if swapped := {r.sensor for r in logs.read(study, logs.Replacement) if r.at >= card.created and r.sensor in used}:
-        return f"Out of date: {listed(sorted(swapped))} was replaced. Measure anew and train again, or mask it."
     infos = {identity(entry.info): entry.info for entry in listing.entries if entry.info.origin != "replayed"}
+    # Updating or training again on the same sessions does not make them the new sensor's.
+    starts = [info.started.astimezone() for key in card.session_ids if (info := infos.get(key)) and info.started]
+    replacements = [r for r in logs.read(study, logs.Replacement) if r.sensor in used]
+    if swapped := {r.sensor for r in replacements if r.at >= card.created or r.at > min(starts, default=r.at)}:
+        return (
+            f"Out of date: {listed(sorted(swapped))} was replaced. Mask it, or train on sessions measured since then."
+        )
     if not infos.keys() & card.session_ids:
         return ""
     changed = 0

@@ -71,8 +71,9 @@ def explanation(prediction: Prediction) -> str:
 
 def describe_model(card: ModelCard) -> str:
     score = "Its accuracy has not been measured."
-    if card.score:
-        score = "Accuracy {:.1%} (95% interval {:.0%} to {:.0%}).".format(card.score.accuracy, *card.score.interval)
-        score += f" {card.score.verdict}" * card.score.confounded
+    if known := card.score or card.earlier_score:
+        score = "Accuracy {:.1%} (95% interval {:.0%} to {:.0%})".format(known.accuracy, *known.interval)
+        score += "." if card.score else " before it was updated, and not measured since."
+        score += f" {known.verdict}" * known.confounded
     trained = f"Trained on {counted(len(card.samples), 'sample')} of {listed(card.classes)}."
     return " ".join([trained, score, *card.notes])

@@ -92,6 +92,8 @@ def training_data(source: Source, recipe: Recipe, job: Job, split_column: str = 
         data = for_training(listing.entries, recipe.reads, job)
         damaged = {str(path): reason.rstrip(".") for path, reason in listing.damaged.items()}
         return replace(data, left_out=data.left_out | damaged)
+    if recipe.features.masked:
+        raise EnoseError("Only sessions have sensors to mask. In a feature table, delete the sensor's columns instead.")
     data = from_table(read_feature_table(Path(str(source)), [split_column] if split_column else []))
     labels = data.required_column("label", "Head the column of classes 'label'.")
     reasons = [

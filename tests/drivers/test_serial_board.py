@@ -28,6 +28,15 @@ def test_a_port_is_enough_to_measure_and_halves_of_lines_never_become_readings(l
     assert any("were rejected" in event.text for event in session.info.events)
 
 
+@pytest.mark.parametrize(("form", "place"), [("{s:.2f},{a},{b}\n", 0), ("{a},{b},{ms}\n", 2)])
+def test_an_unnamed_clock_is_no_gas_sensor(line_board, form, place):
+    def line(n):
+        return form.format(s=12 + 0.02 * n, ms=12_000 + 20 * n, a=611 + n % 2, b=502 - n % 3)
+
+    channels = draft_serial(line_board(line).port).rig.gas_channels
+    assert [channel.input for channel in channels] == [str(n + 1) for n in range(3) if n != place]
+
+
 def test_a_header_names_the_fields_and_a_board_clock_is_used(line_board):
     board = line_board(lambda n: "\nms,temp,g1,g2\n" if n < 25 else f"{20 * n},22.5,{300 + n % 3},502\n")
     rig = draft_serial(board.port).rig

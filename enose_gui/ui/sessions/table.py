@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from enose_gui.analysis.extraction import why_not_training
+from enose_gui.analysis.extraction import missed_injections, why_not_training
 from enose_gui.analysis.recipe import Features
 from enose_gui.analysis.signature import THE_REST, Signature, usual_signature
 from enose_gui.storage.study import Entry
@@ -73,9 +73,11 @@ class SessionTable(QAbstractTableModel):
         kinds = [kind for _, _, kind in rows if kind]
         usual = usual_signature(kinds) if kinds else None
         odd = {kind: why for kind in set(kinds) if usual and (why := usual.difference(kind, THE_REST))}
+        missed = missed_injections([entry for entry, _, kind in rows if kind])
+        reasons = [(missed and missed.get(entry.path)) or (kind and odd and odd.get(kind)) for entry, _, kind in rows]
         self._all = [
-            (entry, [*cells[:_TRAINS], f"No: {odd[kind]}"] if odd and kind in odd else cells)
-            for entry, cells, kind in rows
+            (entry, [*cells[:_TRAINS], f"No: {why}"] if why else cells)
+            for (entry, cells, _), why in zip(rows, reasons, strict=True)
         ]
         self._arrange()
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from enose_gui import catalogue
-from enose_gui.analysis.extraction import why_not_training
+from enose_gui.analysis.extraction import missed_injections, why_not_training
 from enose_gui.analysis.recipe import DEFAULT_RECIPE, Recipe
 from enose_gui.jobs import Job
 from enose_gui.labels import Spellings
@@ -104,9 +104,9 @@ class TrainingOptions(QWidget):
             self.source.currentData(),
         )
         spell = Spellings(workspace.listing.labels)
-        counts = Counter(
-            spell(e.info.details.label) for e in self._candidates() if not why_not_training(e.info, self._phases)
-        )
+        usable = [entry for entry in self._candidates() if not why_not_training(entry.info, self._phases)]
+        missed = missed_injections(usable)
+        counts = Counter(spell(entry.info.details.label) for entry in usable if entry.path not in missed)
         shown = [] if self._table else sorted(counts, key=str.casefold)
         self.classes.show_items({name: f"{name} ({counts[name]})" for name in shown}, ticked=True)
         self.changed.emit()
