@@ -1,11 +1,13 @@
 """Progress and cancelling for anything slow."""
 
 import math
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from enose_drivers.errors import EnoseError
 from enose_gui.workers import POOL
@@ -20,6 +22,14 @@ _CANCEL_PATIENCE_S = 0.5
 class Cancelled(EnoseError):
     def __init__(self) -> None:
         super().__init__("Cancelled.")
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> Any:
+    """Finding them takes milliseconds, and only an import can add one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 class Job:
@@ -52,14 +62,12 @@ class Job:
         return results
 
     def _map_here(self, function: Callable[[In], Out], items: Sequence[In], stage: str) -> list[Out]:
-        from threadpoolctl import threadpool_limits
-
         if len(items) < 2:
             return [function(item) for item in items]
         results: list[Out] = []
         spent_s = 0.0
         # The matrices are small: more threads cost more than they give.
-        with threadpool_limits(1):
+        with _thread_pools(len(sys.modules)).limit(limits=1):
             for done, item in enumerate(items):
                 self.report(stage, done / len(items))
                 left = len(items) - done

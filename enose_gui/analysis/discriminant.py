@@ -4,7 +4,7 @@ import numpy as np
 
 from enose_drivers.device import Floats
 from enose_gui.analysis.dataset import Ints
-from enose_gui.analysis.stages import Linear, log_sum_exp, squared_distances
+from enose_gui.analysis.stages import Linear, squared_distances
 
 SHRINKAGES = (1e-5, 1e-4, 1e-3, 1e-2, 0.1, 0.5)
 TEMPERATURES = 4.0 ** np.arange(0, 8)
@@ -55,11 +55,13 @@ class Scatter:
         return np.log(self.counts / len(rows)) - distances / 2
 
 
-def brier_score(scores: Floats, labels: Ints, temperature: float) -> float:
-    tempered = scores / temperature
-    errors = np.exp(tempered - log_sum_exp(tempered))
-    errors[np.arange(len(labels)), labels] -= 1
-    return float((errors**2).sum() / len(labels))
+def brier_score(scores: Floats, labels: Ints, temperatures: Floats | float = 1.0) -> float:
+    """At the temperature that suits the scores best."""
+    by_class = np.ascontiguousarray(scores.T)  # sums over a short last axis are slow
+    odds = np.exp((by_class - by_class.max(axis=0)) / np.reshape(temperatures, (-1, 1, 1)))
+    chances = odds / odds.sum(axis=1, keepdims=True)
+    chances[:, labels, np.arange(len(labels))] -= 1
+    return float(np.einsum("tcr,tcr->t", chances, chances).min() / len(labels))
 
 
 def best_shrinkage(scatter: Scatter) -> float:
@@ -68,6 +70,6 @@ def best_shrinkage(scatter: Scatter) -> float:
 
     def loss(candidate: float) -> float:
         scores = scatter.left_out_scores(candidate)[judged]
-        return min(brier_score(scores, scatter.labels[judged], temperature) for temperature in TEMPERATURES)
+        return brier_score(scores, scatter.labels[judged], TEMPERATURES)
 
     return min(SHRINKAGES[::-1], key=loss) if judged.any() else SHRINKAGES[-1]

@@ -122,7 +122,7 @@ def _best_sensors(recipe: Recipe, data: TrainingSet, rows: Ints) -> list[int]:
 
     def loss(sensor: int) -> float:
         scores = Scatter(brief[:, [*chosen, sensor]].reshape(len(rows), -1), labels).left_out_scores(1e-3)
-        return min(brier_score(scores, labels, temperature) for temperature in TEMPERATURES[:2])
+        return brier_score(scores, labels, TEMPERATURES[:2])
 
     while len(chosen) < min(8, data.sensors):
         chosen.append(min((sensor for sensor in range(data.sensors) if sensor not in chosen), key=loss))

@@ -61,10 +61,12 @@ def _assign(data: TrainingSet, units: Ints, count: int, seed: int) -> Ints:
     shares = content / np.maximum(content.sum(axis=0), 1)
     shuffled = np.random.default_rng(seed).permutation(len(content))
     held = np.zeros((min(count, len(content)), data.classes))
-    totals = np.zeros(len(held))
+    totals, tie_breaks = np.zeros((2, len(held)))
     fold_of_unit = np.empty(len(content), dtype=np.intp)
-    for unit in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
-        fold = fold_of_unit[unit] = np.argmin(held @ shares[unit] + 1e-12 * totals / len(data))
-        held[fold] += shares[unit]
+    for unit in shuffled[np.argsort(-sizes[shuffled], kind="stable")].tolist():
+        own = shares[unit]
+        fold = fold_of_unit[unit] = (held.dot(own) + tie_breaks).argmin()
+        held[fold] += own
         totals[fold] += sizes[unit]
+        tie_breaks[fold] = 1e-12 * totals[fold] / len(data)
     return fold_of_unit[units]

@@ -46,7 +46,7 @@ def learn(recipe: Recipe, data: TrainingSet, seed: int) -> Learned:
         scores = np.concatenate(
             [_learn_as_set(setting, data.take(f.train), seed).predictor(data.values[f.test]) for f in folds]
         )
-        ranks[name] = (float((scores.argmax(axis=1) == truth).mean()), -brier_score(scores, truth, 1.0))
+        ranks[name] = (float((scores.argmax(axis=1) == truth).mean()), -brier_score(scores, truth))
     best = max(ranks, key=ranks.__getitem__)
     tried = {name: rank[0] for name, rank in ranks.items()}
     return replace(_learn_as_set(settings[best], data, seed), tried=tried, chosen={best: 1.0})
