@@ -79,6 +79,7 @@ def from_table(table: Table, layout: Layout, instrument: str = INSTRUMENT) -> li
             "Correct it, or say --cycles none."
         )
     channels, signal = _channels(table, roles, layout.unit)
+    columns = (tuple(table.names), tuple(roles), table.first_row())
     found = []
     for number, (start, stop) in enumerate(pairwise(edges), 1):
         rows = slice(start, stop)
@@ -99,7 +100,7 @@ def from_table(table: Table, layout: Layout, instrument: str = INSTRUMENT) -> li
         info = replace(session.info, source_part=f"cycle {number}" * (len(edges) > 2), events=tuple(events), gaps=gaps)
         labels = set(cells["label"][rows]) - {""} if "label" in cells else set()
         label = labels.pop() if len(labels) == 1 else ""
-        found.append(Found(Session(info, session.time, session.signal), label, "", tuple(table.names), tuple(roles)))
+        found.append(Found(Session(info, session.time, session.signal), label, "", *columns))
     return found
 
 

@@ -90,6 +90,10 @@ class Table:
     def texts(self, column: int) -> list[str]:
         return [unguarded(cell.strip()) for cell in self._columns[column]]
 
+    def first_row(self) -> tuple[str, ...]:
+        rows = (cells for cells in map(self._split, self._lines) if not self._is_remark(cells))
+        return tuple(_fit(next(rows, []), len(self.names)))
+
     def line_of(self, row: int) -> int:
         return self._rows[row][0]
 
@@ -234,6 +238,9 @@ class NumberTable(Table):
 
     def texts(self, column: int) -> list[str]:
         return [f"{value:g}" for value in self.numbers(column).tolist()]
+
+    def first_row(self) -> tuple[str, ...]:
+        return tuple(f"{value:g}" for column in range(len(self.names)) for value in self.numbers(column)[:1])
 
     def line_of(self, row: int) -> int:
         return row + 1

@@ -1,5 +1,6 @@
 """Brings other programs' recordings into a study."""
 
+import dataclasses
 import hashlib
 import re
 from collections import Counter
@@ -164,13 +165,8 @@ def _described(found: Found, row: SheetRow, layout: Layout) -> Found:
     # Of the readings, not of the file, which may have been saved again with another separator.
     digest = info.source_digest or _digest(session.signal)
     info = replace(info, source_digest=digest, day=row.day or info.day, details=details)
-    return Found(
-        Session(info, session.time, session.signal, session.streams),
-        details.label,
-        found.worksheet,
-        found.headings,
-        found.roles,
-    )
+    session = Session(info, session.time, session.signal, session.streams)
+    return dataclasses.replace(found, session=session, label=details.label)
 
 
 def _digest(signal: Floats) -> str:

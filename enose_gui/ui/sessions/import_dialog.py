@@ -19,7 +19,7 @@ from enose_gui.formats.sheet import SheetRow
 from enose_gui.messages import counted
 from enose_gui.palette import series_colour
 from enose_gui.protocol import EXPOSURE
-from enose_gui.ui.widgets.basics import STRETCH, button, card, column, combo, holder, label, row, set_tone
+from enose_gui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, column, combo, holder, label, row, set_tone
 from enose_gui.ui.widgets.grid_editor import choice_box, number_box
 from enose_gui.ui.widgets.key import Key
 from enose_gui.ui.widgets.plots import Canvas, DraggedSpan
@@ -186,10 +186,15 @@ class ImportDialog(QDialog):
         form = QFormLayout()
         form.setVerticalSpacing(2)
         self.roles = [choice_box(_ROLES) for _ in found.roles] if len(found.roles) <= _MOST_COLUMNS else []
-        for place, (box, heading, role) in enumerate(zip(self.roles, found.headings, found.roles, strict=False), 1):
+        if self.roles and not any(found.headings):
+            form.addRow(label("No header: check for temperature and humidity.", "muted", wrap=True))
+        columns = zip(self.roles, found.headings, found.roles, found.first_row, strict=False)
+        for place, (box, heading, role, first) in enumerate(columns, 1):
             box.setCurrentIndex(box.findData(role))
             box.currentIndexChanged.connect(lambda _: self._say(columns=tuple(own.currentData() for own in self.roles)))
-            form.addRow(label(heading[:24] or f"Column {place}"), box)
+            example = ElidedLabel("muted")
+            example.setText(first)
+            form.addRow(label(heading[:18] or f"Column {place}"), row(box, (example, 1)))
         if not self.roles:
             form.addRow(label(f"{found.session.info.rig.name}: its columns are known.", "muted", wrap=True))
         if old := self._role_area.takeWidget():
