@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from enose_drivers.device import Floats
-from enose_gui.analysis.audit import Audit
 from enose_gui.analysis.dataset import Dataset, Ints, codes, training_set
 from enose_gui.analysis.experience import Experience
 from enose_gui.analysis.fitting import held_out_outcomes
@@ -15,6 +14,7 @@ from enose_gui.analysis.intervals import accuracy_interval
 from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE, Prediction, check_significance, predictions
 from enose_gui.analysis.recipe import Recipe
 from enose_gui.analysis.schemes import Scheme, plan_folds
+from enose_gui.analysis.verdict import Audit
 from enose_gui.jobs import Job
 from enose_gui.messages import listed
 from enose_gui.mixtures import components_of, per_gas

@@ -1,11 +1,7 @@
 """The commands that put sessions into a study, and list them."""
 
-import os
-import signal
-import sys
-import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import click
 
@@ -21,9 +17,6 @@ from enose_gui.cli.common import (
     tell,
     terminal_job,
 )
-
-if TYPE_CHECKING:
-    from enose_gui.workflows.measuring import Watcher
 
 
 @click.command()
@@ -54,6 +47,7 @@ def measure(
     **details: Any,
 ) -> None:
     """Run one cycle and save it in STUDY."""
+    from enose_gui.cli.watching import terminal_watcher
     from enose_gui.session import Details
     from enose_gui.storage.study import Study
     from enose_gui.workflows import bench_checks, measuring, planning
@@ -79,7 +73,7 @@ def measure(
         speed=speed,
         repeats=repeats,
         sample=sample,
-        watcher=_terminal_watcher(),
+        watcher=terminal_watcher(),
     )
     show_progress("")
     checks = [bench_checks.after_cycle(Study(study), path, terminal_job()) for path in paths]
@@ -87,55 +81,6 @@ def measure(
         print_json({"path": paths[-1], "paths": paths, "quality": checks[-1][0], "findings": checks[-1][1]})
     else:
         click.echo("\n".join(f"Saved {path}\n{text}" for path, (_, text) in zip(paths, checks, strict=True)))
-
-
-def _forget_typed_keys() -> None:
-    """An Enter during the wash must not start the exposure. Input from a pipe is meant, and stays."""
-    if not os.isatty(0):
-        return
-    if sys.platform == "win32":
-        import msvcrt
-
-        while msvcrt.kbhit():
-            msvcrt.getwch()
-    else:
-        import termios
-
-        termios.tcflush(0, termios.TCIFLUSH)
-
-
-def _terminal_watcher() -> "Watcher":
-    """Shows the countdown. Enter injects; Ctrl+C and SIGTERM stop the cycle and save it."""
-    from enose_gui.acquisition import messages as m
-    from enose_gui.messages import minutes_and_seconds
-    from enose_gui.workflows.measuring import Watcher
-
-    announced: set[object] = set()
-
-    def wait_for_enter() -> None:
-        pressed = os.read(0, 1024)  # not sys.stdin, whose lock would be held at exit
-        watcher.commands.append(m.Inject() if pressed else m.Stop("there is no keyboard to confirm the injection"))
-
-    def on_status(status: m.Status) -> None:
-        if not (cycle := status.cycle):
-            return
-        phase = cycle.protocol.phases[cycle.phase_index]
-        show_progress(f"{phase.name} {minutes_and_seconds(cycle.remaining_s)}")
-        moment = (status.session_id, cycle.phase_index, cycle.awaiting_injection)
-        if moment in announced:
-            return
-        announced.add(moment)
-        if cycle.awaiting_injection:
-            _forget_typed_keys()
-            tell("\aInject the sample and press Enter.")
-            threading.Thread(target=wait_for_enter, daemon=True).start()
-        elif phase.prompt:
-            tell(f"\a{phase.name}: {phase.prompt}")
-
-    watcher = Watcher(on_status, tell)
-    for number, reason in ((signal.SIGINT, "stopped by the operator"), (signal.SIGTERM, "the program was told to end")):
-        signal.signal(number, lambda *_, reason=reason: watcher.commands.append(m.Stop(reason)))
-    return watcher
 
 
 @click.command()

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from enose_gui.analysis.audit import FALSE_ALARMS, Audit, Check, alarm_limit
 from enose_gui.analysis.comparison import margin_p_values
 from enose_gui.analysis.model import Insights
 from enose_gui.analysis.validation import Validation
+from enose_gui.analysis.verdict import FALSE_ALARMS, Audit, Check, alarm_limit
 from enose_gui.messages import counted, listed
 
 _LUCK = " The best of several scores is partly luck, so expect a little less of it."

@@ -10,7 +10,7 @@ import msgspec
 from enose_drivers.errors import EnoseError
 from enose_drivers.toml_files import to_toml
 from enose_gui import catalogue
-from enose_gui.analysis.audit import Audit, run_audit
+from enose_gui.analysis.audit import run_audit
 from enose_gui.analysis.dataset import Dataset, from_table
 from enose_gui.analysis.early import with_looks
 from enose_gui.analysis.extraction import for_training
@@ -23,6 +23,7 @@ from enose_gui.analysis.prediction import DEFAULT_SIGNIFICANCE
 from enose_gui.analysis.recipe import DEFAULT_RECIPE, Recipe
 from enose_gui.analysis.schemes import Kind, Scheme
 from enose_gui.analysis.validation import Validation, validate
+from enose_gui.analysis.verdict import Audit
 from enose_gui.formats.feature_table import read_feature_table
 from enose_gui.jobs import Job
 from enose_gui.messages import listed

@@ -8,10 +8,10 @@ from pathlib import PurePath
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from enose_gui.analysis.audit import Audit
 from enose_gui.analysis.dataset import Dataset
 from enose_gui.analysis.model import Model
 from enose_gui.analysis.validation import Validation
+from enose_gui.analysis.verdict import Audit
 from enose_gui.messages import counted
 from enose_gui.report import tables
 from enose_gui.ui.tasks import Tasks
