@@ -30,6 +30,7 @@ class Row:
     faults: dict[str, str] = field(default_factory=dict)
     flat: tuple[str, ...] = ()
     no_response: bool = False
+    failed: tuple[str, ...] = ()  # the sensors that failed the quality check
     started: str = ""
     components: dict[str, str] = field(default_factory=dict)
     baseline: tuple[float, ...] = ()

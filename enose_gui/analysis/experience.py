@@ -1,6 +1,5 @@
 """What the sensors did in training, against which a new sample is held."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
@@ -15,12 +14,16 @@ _BASELINE_SLACK = 0.02
 _SILENT_SHARE = 1 / 3  # of the faintest class's response
 _FEWEST_OF_A_CLASS = 10  # with fewer, its least part is too unsure, and that of all classes stands in
 _UNMOVED_SHARE = 0.2  # of a sensor's least part in the array's response
+_DEAD_SHARE = 0.02  # of its usual part
+_LIVELY_SHARE = 0.25  # of an even part: a class that gives a sensor less does not really move it
+_AIR_SHARE = 0.05  # of the strongest class's response: under it, the parts are those of the noise
 
 
 class Experience(msgspec.Struct, frozen=True):
-    """`flat` are the sensors that are mostly flat for some class. `faintest` is the weakest class's response.
+    """`flat` are the sensors that were ever flat. `faintest` is the weakest class's response.
 
-    For each sensor, `baselines` is its range, and `least_parts` its smallest part of each class's whole response.
+    For each sensor, `baselines` is its range. `least_parts` is its smallest part of each class's whole response,
+    or 0 where that class does not reliably move it. A class that moves none, such as clean air, has no entry.
     """
 
     flat: tuple[str, ...] = ()
@@ -30,22 +33,25 @@ class Experience(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, data: Dataset) -> "Experience":
-        labels, strength = np.array(data.column("label")), _strength(data)
-        lows, flat, least, parts = [], set[str](), {}, _parts(data)
-        for label in sorted(set(labels.tolist())):
-            rows = np.flatnonzero(labels == label)
+        labels, strength, parts = np.array(data.column("label")), _strength(data), np.nan_to_num(_parts(data))
+        classes = {label: np.flatnonzero(labels == label) for label in sorted(set(labels.tolist()))}
+        strongest = max(np.median(strength[rows]) for rows in classes.values())
+        lows, least = [], {}
+        for label, rows in classes.items():
             responded = [row for row in rows if not data.rows[row].no_response]
-            lows.append(
-                np.quantile(strength[responded if 2 * len(responded) >= len(rows) else rows], 0.1, method="higher")
-            )
-            least[label] = tuple(map(_low_end, (parts[rows] if len(rows) >= _FEWEST_OF_A_CLASS else parts).T))
-            counts = Counter(name.casefold() for row in rows for name in data.rows[row].flat)
-            flat |= {name for name, count in counts.items() if count > 1 and 3 * count >= len(rows)}
+            is_air = 2 * len(responded) < len(rows)
+            lows.append(np.quantile(strength[rows if is_air else responded], 0.1, method="higher"))
+            if not is_air and np.median(strength[rows]) > _AIR_SHARE * strongest:
+                least[label] = _least_parts(parts[rows], parts[rows] if len(rows) >= _FEWEST_OF_A_CLASS else parts)
         baselines = np.array([row.baseline for row in data.rows if row.baseline]).T
         ranges = [
             (float(min(own)), float(max(own))) if len(own) else None for own in (b[np.isfinite(b)] for b in baselines)
         ]
-        return cls(tuple(sorted(flat)), float(min(lows)), tuple(ranges), least)
+        flat = sorted({name.casefold() for row in data.rows for name in row.flat})
+        return cls(tuple(flat), float(min(lows)), tuple(ranges), least)
+
+    def is_air(self, name: str) -> bool:
+        return bool(self.least_parts) and name not in self.least_parts
 
     def silent(self, data: Dataset) -> NDArray[np.bool_]:
         return _strength(data) < _SILENT_SHARE * self.faintest
@@ -74,8 +80,11 @@ def _strength(data: Dataset) -> Floats:
     return np.nan_to_num(data.peaks).sum(axis=1)
 
 
-def _low_end(values: Floats) -> float:
-    return float(known.min()) if len(known := values[np.isfinite(values)]) else 0.0
+def _least_parts(own: Floats, evidence: Floats) -> tuple[float, ...]:
+    """Runs in which a sensor was dead do not count, or one of them would excuse it for good."""
+    usual = np.quantile(own, 1 / 3, axis=0)
+    least = np.where(evidence > _DEAD_SHARE * usual, evidence, usual).min(axis=0)
+    return tuple(np.where(usual * own.shape[1] > _LIVELY_SHARE, least, 0.0).tolist())
 
 
 def _parts(data: Dataset) -> Floats:

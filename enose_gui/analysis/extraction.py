@@ -147,6 +147,7 @@ def _row(entry: Entry, facts: Facts) -> Row:
         faults=facts.faults,
         flat=facts.flat,
         no_response=had_no_response(info),
+        failed=tuple(finding.channel for finding in info.quality if finding.level == "fail"),
         started=f"{info.started:%Y-%m-%dT%H:%M:%S}" if info.started else "",
         components=details.components,
         baseline=facts.baseline,

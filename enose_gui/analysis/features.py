@@ -17,7 +17,7 @@ from enose_drivers.errors import EnoseError
 from enose_gui.analysis.recipe import CURVES, TIME_POINTS, Features
 from enose_gui.protocol import BASELINE, EXPOSURE
 from enose_gui.response.curves import Curves, first_of_exposure, response_curves, spans_read, why_not_whole
-from enose_gui.response.quality import dead_sensors
+from enose_gui.response.quality import frozen_sensors
 from enose_gui.session import Session
 
 PAPER_RATE_HZ = 100.0
@@ -250,7 +250,7 @@ def describe(session: Session, settings: Features) -> Description:
     record = Record(session, curves, settings)
     values = np.concatenate([FEATURES[name].compute(record).ravel() for name in settings.names], dtype=np.float64)
     masked = np.isin([name.casefold() for name in names], [name.casefold() for name in settings.masked])
-    faults = dead_sensors(info) | curves.faults
+    faults = frozen_sensors(info) | curves.faults
     unread = masked | np.array([name in faults for name in names])
     if unread.any():
         values[sensor_columns(settings, len(names))[unread]] = np.nan

@@ -62,15 +62,19 @@ def predictions(
         p = outcome.p_values[index].tolist()
         members = [classes[c] for c in ranking if p[c] > significance or c == ranking[0]]
         lacking = [data.names[column] for column in outcome.needed[missing[index]]]
-        reason = _why_invalid(row, lacking, experience.flat)
+        still = [name for name, own in zip(channels, unmoved[index], strict=True) if own]
+        # In clean air, a coarse reading may stand still.
+        reason = _why_invalid(row, lacking, row.flat if experience.is_air(members[0]) else experience.flat)
         answer: Answer = "several" if len(members) > 1 else "single"
         if reason:
             answer = "invalid"
         elif silent[index]:
             answer, reason = "unknown", "the sensors hardly responded, as with clean air or a missed injection"
+        elif dead := [name for name in still if name in row.failed]:
+            answer, reason = "invalid", f"{listed(dead, 3)} did not respond, unlike in training"
         elif outcome.novelty[index] <= FALSE_ALARMS:
             answer, reason = ("unknown", "it is further from the trained samples than 95% of their kind are")
-        elif still := [name for name, own in zip(channels, unmoved[index], strict=True) if own]:
+        elif still:
             answer, reason = "unknown", f"{listed(still, 3)} hardly responded, unlike in training for {members[0]}"
         results.append(
             Prediction(
@@ -93,11 +97,11 @@ def predictions(
     return results
 
 
-def _why_invalid(row: Row, lacking: list[str], flat_in_training: Collection[str]) -> str:
+def _why_invalid(row: Row, lacking: list[str], may_be_flat: Collection[str]) -> str:
     if row.problem:
         return row.problem
     if lacking:
         faults = [f"{channel} {fault}" for channel, fault in row.faults.items()]
         return listed(faults, 3) or f"it has no value for {listed(lacking, 3)}"
-    dead = [name for name in row.flat if name.casefold() not in flat_in_training]
+    dead = [name for name in row.flat if name.casefold() not in map(str.casefold, may_be_flat)]
     return f"{listed(dead)} stayed flat, unlike in training" if dead else ""

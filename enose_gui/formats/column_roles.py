@@ -46,6 +46,8 @@ def _guess_role(table: Table, column: int) -> ColumnRole:
         return "index" if rising and _ticks(steps, jitter=0.05 if column == 0 else 1e-6) else "gas"
     if column == 0 and rising and _keeps_pace(steps):
         return "time" if np.median(steps) < 1 and not table.has_header else "index"
+    if rising and _ticks(steps, jitter=0.05):
+        return "index"
     return "other" if table.has_header or _is_flag(values) else "gas"
 
 

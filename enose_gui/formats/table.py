@@ -20,7 +20,7 @@ from enose_gui.labels import normal_name
 
 MAX_COLUMNS = 100_000
 SKIPPED = "was skipped"
-_MOST_GARBLED = 0.03
+MOST_GARBLED = 0.03
 _SAMPLE_LINES = 40
 _MOST_TITLE_LINES = 200
 
@@ -180,7 +180,7 @@ class Table:
         odd = sum(
             (len(cells) < width or used_width(cells) > width) and not self._is_remark(cells) for _, cells in records
         )
-        skips_odd = self._is_log and odd <= _MOST_GARBLED * len(records)
+        skips_odd = self._is_log and odd <= MOST_GARBLED * len(records)
         for index, cells in records:
             line, text = int(self._line_numbers[index - 1]), self._lines[index - 1]
             is_wide = len(cells) > width and used_width(cells) > width

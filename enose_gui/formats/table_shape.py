@@ -89,7 +89,8 @@ def find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple[
     if len(top) > first + 1 and len(top) > len(top[first]):  # with sensors in rows, such a row is the clock
         if _numbers_columns(top[first]):
             return None, None, first + 1
-        if 0 in numeric and not is_wide(first - 1) and role_by_name(top[first][0]) == "time":  # time, 2600, 2602
+        has_clock = 0 in numeric or any(":" in cells[0] for cells in body if cells)
+        if has_clock and not is_wide(first - 1) and role_by_name(top[first][0]) == "time":  # time, 2600, 2602
             return first, None, first + 1
     # Sensors that are warming up leave the first rows under the header nearly empty.
     start = first
@@ -102,6 +103,8 @@ def find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple[
     if is_wide(first - 2) and _is_units(top[first - 1]):
         return first - 2, first - 1, first
     above = first - 1
-    while above > 0 and top[above][0].startswith("#") and not is_wide(above):  # markers under the header
+    while (
+        above > 0 and top[above][0].startswith(("#", "===", "***", "---")) and not is_wide(above)
+    ):  # markers under the header
         above -= 1
     return (above, None, above + 1) if is_wide(above) else (None, None, first)

@@ -78,7 +78,9 @@ def _scale_of(heading: str, values: Floats, where: str) -> float:
     """Seconds in one of the column's units."""
     if unit := time_unit_in(heading):
         return SECONDS[unit]
-    if 0 < values[0] <= values[-1] < 1 and 0 < usual_step(values) < 0.0009:  # a spreadsheet's time of day
+    if (
+        10 * usual_step(values) < values[0] <= values[-1] < 1 and 0 < usual_step(values) < 0.0009
+    ):  # a spreadsheet's time of day
         return _DAY_S
     if _UNIX_S[0] < values[0] / 1000 < _UNIX_S[1]:
         return SECONDS["ms"]

@@ -25,7 +25,7 @@ _LOUD_BLANK = 0.05
 _FROZEN_SHARE, _FROZEN_ROWS = 0.1, 20
 # Sessions store these words, by which they are known again.
 _NO_RESPONSE = "no response, as if no sample came in"
-_FLAT, _UNMOVED, _FROZEN = "is flat", "did not respond while the others did", "stopped changing during the run"
+_FROZEN = "stopped changing during the run"
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,9 @@ def had_no_response(info: SessionInfo) -> bool:
     return any(finding.text == _NO_RESPONSE for finding in info.quality)
 
 
-def dead_sensors(info: SessionInfo) -> dict[str, str]:
+def frozen_sensors(info: SessionInfo) -> dict[str, str]:
     """Those whose readings look like numbers but say nothing, and why."""
-    if info.details.role == "blank" or had_no_response(info):  # in clean air, a coarse reading may stand still
-        return {}
-    return {f.channel: f.text for f in info.quality if f.level == "fail" and f.text in (_FLAT, _UNMOVED, _FROZEN)}
+    return {finding.channel: finding.text for finding in info.quality if finding.text == _FROZEN}
 
 
 def _findings(session: Session) -> Iterator[Finding]:
@@ -119,9 +117,9 @@ def _sensors(session: Session, m: _Measures) -> Iterator[Finding]:
             yield Finding("fail", m.curves.faults[name], name)
         elif low[index] == high[index]:
             # A divider always has some noise. A coarser reading may really stand still.
-            yield Finding("fail" if is_divider(channel) else "warn", _FLAT, name)
+            yield Finding("fail" if is_divider(channel) else "warn", "is flat", name)
         elif others_respond and is_divider(channel) and m.response[index] < 0.02 * usual_response:
-            yield Finding("fail", _UNMOVED, name)
+            yield Finding("fail", "did not respond while the others did", name)
         elif ends_still[index] and not is_padded and _stopped_short(curve, low[index], high[index]):
             yield Finding("fail", _FROZEN, name)
         elif _is_clipped(curve, low[index], high[index], m.noise[index]):
@@ -141,12 +139,12 @@ def _is_noisy(m: _Measures, index: int, usual_noise: float, usual_response: floa
 
 
 def _stopped_short(curve: Floats, low: float, high: float) -> bool:
-    """It seldom repeated a value until it stood still. At its extreme, that is saturation."""
+    """It seldom repeated a value, even at rest, until it stood still. At its extreme, that is saturation."""
     if curve[-1] in (low, high):
         return False
     changes = np.diff(curve) != 0
     alive = changes[: np.flatnonzero(changes)[-1] + 1]
-    return bool(len(alive) >= _FROZEN_ROWS and alive[-_FROZEN_ROWS:].mean() > 0.7)
+    return bool(len(alive) >= _FROZEN_ROWS and min(alive[:_FROZEN_ROWS].mean(), alive[-_FROZEN_ROWS:].mean()) > 0.7)
 
 
 def _is_clipped(curve: Floats, low: float, high: float, noise: float) -> bool:
@@ -170,6 +168,8 @@ def _twins(m: _Measures) -> Iterator[Finding]:
 def _whole_array(session: Session, m: _Measures) -> Iterator[Finding]:
     info, baseline = session.info, session.info.phase(BASELINE)
     responds = m.clearance is None or np.mean(m.clearance > _CLEAR_OF_NOISE) >= 0.25
+    if m.clearance is not None:  # in a selective array, one sensor may be all that a sample moves
+        responds |= ((m.clearance > 3 * _CLEAR_OF_NOISE) & (m.response > _LOUD_BLANK)).any()
     if info.details.role != "blank" and not responds:
         # An imported file does not say whether it was meant as a blank.
         yield Finding("warn" if info.origin == "imported" else "fail", _NO_RESPONSE)

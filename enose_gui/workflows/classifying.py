@@ -71,8 +71,8 @@ def add_to_model(model: Model, source: Source, *, job: Job | None = None) -> Mod
     if not fresh.rows:
         raise EnoseError("The model can only learn from samples that have a label.")
     classes = {name.casefold() for name in model.card.classes}
-    of_known_class = np.array([row.label.casefold() in classes for row in fresh.rows])
-    fresh = fresh.take(np.flatnonzero(~(of_known_class & model.card.experience.silent(fresh))))
+    missed = np.array([row.no_response and row.label.casefold() in classes for row in fresh.rows])
+    fresh = fresh.take(np.flatnonzero(~(missed & model.card.experience.silent(fresh))))
     if not fresh.rows:
         raise EnoseError("The model cannot learn from a run in which no sensor responded, as if no sample came in.")
     # A sample that is there twice would calibrate its own copy, and flatter the confidence.

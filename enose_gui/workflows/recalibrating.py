@@ -13,7 +13,7 @@ from enose_gui.analysis.model import Model, Reference
 from enose_gui.analysis.recipe import Features
 from enose_gui.analysis.signature import Signature
 from enose_gui.jobs import Job
-from enose_gui.messages import counted
+from enose_gui.messages import counted, listed
 from enose_gui.response.curves import why_not_whole
 from enose_gui.storage.study import Entry
 from enose_gui.workflows.classifying import add_to_model, misfit, refitted
@@ -80,7 +80,10 @@ def recalibrate(model: Model, source: Source, *, job: Job | None = None) -> tupl
     updated = followed or model
     if fresh:
         updated = add_to_model(updated, fresh, job=job)
-        done.append(f"Added {counted(len(fresh), 'labelled session')}.")
+        learned = updated.card.session_ids
+        silent = [entry.name for entry in fresh if identity(entry.info) not in learned]
+        done.append(f"Added {counted(len(fresh) - len(silent), 'labelled session')}.")
+        left_out += f" Left out {listed(silent, 3)}: no sensor responded." * bool(silent)
     if not done:
         raise EnoseError(
             "There is nothing to recalibrate with. Measure one labelled sample of each class, or the reference "

@@ -24,7 +24,8 @@ def record_replacement(study: Study, sensor: str) -> str:
 
 def why_out_of_date(card: ModelCard, listing: Listing, study: Study) -> str:
     """Empty also for a model from another study, of which this one knows nothing."""
-    used = set(card.signature.channel_names if card.signature else ()) - set(card.recipe.features.masked)
+    masked = {name.casefold() for name in card.recipe.features.masked}
+    used = [name for name in (card.signature.channel_names if card.signature else ()) if name.casefold() not in masked]
     infos = {identity(entry.info): entry.info for entry in listing.entries if entry.info.origin != "replayed"}
     # Updating or training again on the same sessions does not make them the new sensor's.
     starts = [info.started.astimezone() for key in card.session_ids if (info := infos.get(key)) and info.started]

@@ -51,7 +51,7 @@ def test_a_sensor_that_was_dead_in_a_few_training_runs_still_makes_a_sample_inva
     for path in paths[:2]:
         with_dead_sensor(path, simulated)
     found = api.classify(api.train(simulated, "lda"), with_dead_sensor(paths[5], api.Study(tmp_path))).predictions[0]
-    assert (found.answer, found.reason) == ("invalid", "S9-TGS830 is flat")
+    assert (found.answer, found.reason) == ("invalid", "S9-TGS830 did not respond, unlike in training")
 
 
 def test_a_sensor_that_gives_only_noise_where_the_class_moved_it_names_no_class(study, tmp_path):
@@ -62,6 +62,30 @@ def test_a_sensor_that_gives_only_noise_where_the_class_moved_it_names_no_class(
     result = api.classify(model, api.Study(tmp_path).add(make_session(signal)))
     assert result.predictions[0].answer == "unknown"
     assert model.card.experience.unmoved(result.data, ["A"]).tolist() == [[False, False, True, False]]
+
+
+def selective_run(kind, rng):
+    """Counts behind dividers. Both kinds move the first three sensors alike; only "spoiled" moves the last."""
+    rise = np.clip(np.linspace(-1, 6, 80), 0, 1)[:, None] * rng.normal(1, 0.05)
+    counts = np.rint(300 + rise * [100, 90, 80, 120 * (kind == "spoiled")] + rng.normal(0, 0.3, (80, 4)))
+    phases = (("baseline", 0, 10), ("exposure", 10, 80))
+    return checked(make_session(counts * 5 / 1023, kind, phases=phases, unit="V", load_ohm=1e4))
+
+
+def test_a_sensor_that_only_one_class_moves_is_not_dead(study, tmp_path):
+    rng, others = np.random.default_rng(0), api.Study(tmp_path)
+    for where in (study, others):
+        for kind in ("fresh", "spoiled") * 12:
+            where.add(selective_run(kind, rng))
+    found = api.classify(api.train(study), others).predictions
+    assert all(p.label == p.truth and p.answer != "invalid" for p in found)
+
+
+def test_one_sensor_far_above_its_noise_is_a_response():
+    signal = 10 + np.random.default_rng(0).normal(0, 0.01, (80, 6))
+    signal[20:, 2] += 3
+    session = checked(make_session(signal, phases=(("baseline", 0, 20), ("exposure", 20, 80))))
+    assert session.info.quality_level == "pass"
 
 
 def test_a_file_padded_with_its_last_row_has_no_frozen_sensors():
