@@ -12,8 +12,8 @@ from enose_drivers.line_formats import FrameAssembler, Shape, find_frame, parse_
 from enose_gui.formats import plain_table
 from enose_gui.formats.found import Found
 from enose_gui.formats.layout import Layout
-from enose_gui.formats.numbers import is_number
-from enose_gui.formats.table import MOST_GARBLED
+from enose_gui.formats.numbers import is_missing, is_number
+from enose_gui.formats.table import MOST_GARBLED, SKIPPED
 from enose_gui.formats.table_shape import SPACES, find_separator
 
 _STAMPED = re.compile(r"(?:(\d\d:\d\d:\d\d\.\d{3}) -> ?)?(.*)", re.DOTALL)
@@ -44,7 +44,8 @@ def _from_stamped(lines: list[str]) -> list[str]:
     separator = find_separator(texts)
 
     def pattern(text: str) -> tuple[bool, ...]:
-        return tuple(map(is_number, text.split(None if separator == SPACES else separator)))
+        cells = text.split(None if separator == SPACES else separator) if text.strip() else []
+        return tuple(is_number(cell) or is_missing(cell) for cell in cells)
 
     usual, header, begun, rows = Counter(map(pattern, texts)).most_common(1)[0][0], None, False, []
     for stamp, text in map(_split, lines):
@@ -83,6 +84,14 @@ def _from_named(path: Path, lines: list[str], frame: tuple[Shape, ...]) -> list[
             f"{path.name}: {len(strays)} lines have numbers but not the form of the others, such as line {strays[0]}: "
             f"'{split[strays[0] - 1][1][:60]}'. Remove what differs, or save each part as a file of its own."
         )
+    first = next((place for place, row in enumerate(rows) if row), 0)
+    for number in reversed(strays):
+        remark = f"# the garbled line {number} {SKIPPED}"
+        if number > first:
+            rows[number - 1] = remark
+        else:  # the table reads no remark ahead of its first row, so the two change places
+            rows[first - 1 : first + 1] = rows[first], remark
+            first -= 1
     headings = [f"{name} ({units[name]})" if name in units else name for name in assembler.fields]
     rows[: int(not rows[0])] = ["\t".join([*["time"] * is_stamped, *headings, *words])]
     return rows

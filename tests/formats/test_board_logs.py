@@ -43,6 +43,12 @@ def test_a_header_between_spaces_keeps_its_roles(tmp_path):
     assert [(c.name, c.role) for c in session.info.rig.channels] == [("MQ3", "gas"), ("Humidity", "humidity")]
 
 
+def test_a_sensor_that_is_not_ready_in_the_first_row_does_not_make_it_a_header(tmp_path):
+    rows = [f"{stamp(n)}{a},{b if n else 'nan'}" for n, (a, b) in enumerate(VALUES)]
+    session = read(tmp_path, [stamp(0) + "MQ3,MQ7", *rows])
+    assert session.info.samples == 60 and np.isnan(session.signal).sum() == 1
+
+
 def test_a_header_above_a_marker_is_kept_and_a_second_clock_is_no_sensor(tmp_path):
     rows = [f"{stamp(n)}{500 * n + n % 3},{a},{b}" for n, (a, b) in enumerate(VALUES)]
     named = read(tmp_path, [stamp(0) + "millis,2600,2602", stamp(0) + "=== Sample tea ===", *rows])
@@ -65,12 +71,14 @@ def test_a_label_in_json_splits_the_log(tmp_path):
     assert [(found.label, found.session.info.samples) for found in read_file(path)] == [("tea", 30), ("coffee", 30)]
 
 
-def test_units_and_climate_are_known_and_a_cut_line_is_kept_as_a_note(tmp_path):
+def test_units_and_climate_are_known_and_a_cut_line_is_reported(tmp_path):
     lines = [f"Gas A: {a / 100} V | Temp: {b / 20}°C" for a, b in VALUES]
-    lines[30] = "Gas A: 4."
+    lines[0], lines[30] = lines[0][4:], "Gas A: 4."
     session = read(tmp_path, lines)
     assert [(c.name, c.unit, c.role) for c in session.info.rig.channels] == [
         ("Gas A", "V", "gas"),
         ("Temp", "°C", "temperature"),
     ]
-    assert session.info.samples == 59 and [event.text for event in session.info.events] == ["Gas A: 4."]
+    assert session.info.samples == 58 and [event.text for event in session.info.events] == [
+        f"the garbled line {line} was skipped" for line in (1, 31)
+    ]
