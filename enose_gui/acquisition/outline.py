@@ -1,19 +1,20 @@
 """What is known of a session before its first reading."""
 
+import datetime as dt
 import uuid
 
 from msgspec.structs import replace
 
 from enose_drivers.device import Device
 from enose_gui.protocol import Protocol
-from enose_gui.session import Details, SessionInfo, now
+from enose_gui.session import Details, SessionInfo
 
 
 def outline_of(
     device: Device, protocol: Protocol, details: Details, original: SessionInfo | None = None
 ) -> SessionInfo:
     """`original` is the session that is being replayed, if any."""
-    started = now()
+    started = dt.datetime.now().astimezone()  # finer than a second, so that quick cycles keep their order
     if original:
         return replace(
             original,

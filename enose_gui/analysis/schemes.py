@@ -83,7 +83,7 @@ def _early_and_late(data: Dataset, training: TrainingSet) -> Plan:
         shares = np.array([(training.days <= day).mean() for day in days[:-1]])
         late = training.days > days[np.abs(shares - _EARLY_SHARE).argmin()]
     elif all(row.started for row in data.rows):
-        late = np.argsort(np.argsort([row.started for row in data.rows])) >= _EARLY_SHARE * len(data)
+        late = np.argsort(np.argsort([row.started for row in data.rows], kind="stable")) >= _EARLY_SHARE * len(data)
     else:
         raise CannotValidate("The order of the measurements is not known: they have no times, and not two days.")
     method = f"training on the earliest {(~late).sum()} samples and testing on the latest {late.sum()}"

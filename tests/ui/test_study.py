@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from enose_gui import api
-from enose_gui.session import now
 from enose_gui.ui.measure.plan_dialog import PlanDialog
 from enose_gui.ui.window import MainWindow
 from helpers import short_protocol
@@ -23,8 +22,7 @@ def test_a_plan_is_followed_with_one_key_through_a_failure_a_skip_a_repeat_and_a
     user.window.activateWindow()
 
     def run():
-        vial, second = page.plan.vial, now()
-        user.wait(lambda: now() > second)  # sessions are ordered by their start, to the second
+        vial = page.plan.vial
         user.press(Qt.Key.Key_F5)
         assert page.plan.vial != vial
         user.finish_cycle()

@@ -26,6 +26,11 @@ def test_another_rig_is_announced_and_adopted_only_once_it_has_measured_and_the_
     assert [path.read_bytes() for path in simulated.trash_folder.glob("rig_*.toml")] == [own]
 
 
+def test_cycles_within_one_second_are_listed_in_their_order(study):
+    paths = api.measure(study, protocol=short_protocol(), speed=0, repeats=8)
+    assert [entry.path for entry in study.listing().entries] == paths
+
+
 def test_a_session_with_the_pump_switched_otherwise_does_not_fit(simulated):
     wash, exposure, clean = short_protocol().phases
     pumped = replace(short_protocol(), phases=(wash, replace(exposure, outputs={"pump": True, "valve": True}), clean))
