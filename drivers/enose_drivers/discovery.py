@@ -116,16 +116,17 @@ def _line_rig(heard: Heard, options: dict[str, Any]) -> Rig:
 
 
 def _is_like_a_clock(values: Any, arrivals: Any) -> bool:
-    steps, pace = np.diff(values), np.ptp(values) / max(np.ptp(arrivals), 1e-9)
+    steps = np.diff(values)
     is_even = len(steps) > 1 and steps.min() > 0 and np.ptp(steps) <= 0.25 * steps.mean()
-    return is_even and any(0.7 < pace * SECONDS[unit] < 1.4 for unit in ("s", "ms", "us"))
+    return is_even and bool(_paced_units(values, arrivals))
 
 
 def _unit_by_pace(stamps: Any, arrivals: Any) -> TimeUnit | None:
-    """The unit in which the field keeps pace with the PC's clock, if there is one."""
-    for unit in ("s", "ms", "us"):
-        if 0.7 < np.ptp(stamps) * SECONDS[unit] / max(np.ptp(arrivals), 1e-9) < 1.4 and (
-            unit != "s" or stamps[0] > 1e9
-        ):
-            return unit
-    return None
+    """Seconds are trusted only as Unix time."""
+    return next((unit for unit in _paced_units(stamps, arrivals) if unit != "s" or stamps[0] > 1e9), None)
+
+
+def _paced_units(stamps: Any, arrivals: Any) -> list[TimeUnit]:
+    """Those in which the field keeps pace with the PC's clock."""
+    units: list[TimeUnit] = ["s", "ms", "us"]
+    return [unit for unit in units if 0.7 < np.ptp(stamps) * SECONDS[unit] / max(np.ptp(arrivals), 1e-9) < 1.4]

@@ -64,6 +64,11 @@ class Dataset:
             return self.signature.simulated
         return any(row.metadata.get("origin") == "simulated" for row in self.rows)
 
+    @property
+    def identities(self) -> list[str | bytes]:
+        """A table's row has no id, and is known by its values."""
+        return [row.id or values.tobytes() for row, values in zip(self.rows, self.values, strict=True)]
+
     def take(self, indices: Sequence[int] | Ints) -> "Dataset":
         index = np.asarray(indices, dtype=np.intp)
         return replace(self, rows=[self.rows[i] for i in index], values=self.values[index], peaks=self.peaks[index])

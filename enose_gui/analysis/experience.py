@@ -50,8 +50,10 @@ class Experience(msgspec.Struct, frozen=True):
         flat = sorted({name.casefold() for row in data.rows for name in row.flat})
         return cls(tuple(flat), float(min(lows)), tuple(ranges), least)
 
-    def is_air(self, name: str) -> bool:
-        return bool(self.least_parts) and name not in self.least_parts
+    def newly_flat(self, row: Row, guess: str) -> list[str]:
+        if self.least_parts and guess not in self.least_parts:  # in clean air, a coarse reading may stand still
+            return []
+        return [name for name in row.flat if name.casefold() not in self.flat]
 
     def silent(self, data: Dataset) -> NDArray[np.bool_]:
         return _strength(data) < _SILENT_SHARE * self.faintest

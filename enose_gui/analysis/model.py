@@ -3,7 +3,7 @@
 import datetime as dt
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import msgspec
@@ -130,11 +130,8 @@ class Model:
     def predict(self, data: Dataset, significance: float = DEFAULT_SIGNIFICANCE) -> list[Prediction]:
         card = self.card
         outcome = self.fitted(card.recipe, data.values)
-        found = predictions(data, outcome, card.classes, significance, card.experience, card.session_ids)
-        if card.signature:
-            return found
-        trained = set(map(np.ndarray.tobytes, self.training.values))  # a table's rows have no id
-        return [replace(p, in_training=row.tobytes() in trained) for p, row in zip(found, data.values, strict=True)]
+        trained = card.session_ids if card.signature else set(self.training_data().identities)
+        return predictions(data, outcome, card.classes, significance, card.experience, trained)
 
 
 def train_model(recipe: Recipe, data: Dataset, job: Job, protocol: Protocol | None = None) -> Model:

@@ -49,7 +49,7 @@ def predictions(
     classes: Sequence[str],
     significance: float,
     experience: Experience,
-    training_ids: Collection[str] = (),
+    trained: Collection[str | bytes] = (),
 ) -> list[Prediction]:
     check_significance(significance)
     rankings = outcome.rankings.tolist()
@@ -57,14 +57,13 @@ def predictions(
     channels = data.signature.channel_names if data.signature else []
     silent, unmoved = experience.silent(data), experience.unmoved(data, [classes[ranking[0]] for ranking in rankings])
     spelt = {name.casefold(): name for name in classes}
-    results = []
+    identities, results = data.identities, []
     for index, (row, truth, ranking) in enumerate(zip(data.rows, data.column("label"), rankings, strict=True)):
         p = outcome.p_values[index].tolist()
         members = [classes[c] for c in ranking if p[c] > significance or c == ranking[0]]
         lacking = [data.names[column] for column in outcome.needed[missing[index]]]
         still = [name for name, own in zip(channels, unmoved[index], strict=True) if own]
-        # In clean air, a coarse reading may stand still.
-        reason = _why_invalid(row, lacking, row.flat if experience.is_air(members[0]) else experience.flat)
+        reason = _why_invalid(row, lacking, experience.newly_flat(row, members[0]))
         answer: Answer = "several" if len(members) > 1 else "single"
         if reason:
             answer = "invalid"
@@ -89,7 +88,7 @@ def predictions(
                 novelty=float(outcome.novelty[index]),
                 reason=reason,
                 drift=experience.drift_of(row, channels),
-                in_training=bool(row.id) and row.id in training_ids,
+                in_training=identities[index] in trained,
                 simulated=data.simulated,
                 path=row.path,
             )
@@ -97,11 +96,10 @@ def predictions(
     return results
 
 
-def _why_invalid(row: Row, lacking: list[str], may_be_flat: Collection[str]) -> str:
+def _why_invalid(row: Row, lacking: list[str], flat: list[str]) -> str:
     if row.problem:
         return row.problem
     if lacking:
         faults = [f"{channel} {fault}" for channel, fault in row.faults.items()]
         return listed(faults, 3) or f"it has no value for {listed(lacking, 3)}"
-    dead = [name for name in row.flat if name.casefold() not in map(str.casefold, may_be_flat)]
-    return f"{listed(dead)} stayed flat, unlike in training" if dead else ""
+    return f"{listed(flat)} stayed flat, unlike in training" if flat else ""

@@ -71,9 +71,8 @@ def export(
     if output.resolve() == source.resolve():
         raise click.UsageError("The output must not be the source itself.")
     if what == "sessions":
-        output = exporting.export_sessions(
-            source, output, kind, job=terminal_job(), left_out=(damaged := dict[str, str]())
-        )
+        damaged: dict[str, str] = {}
+        output = exporting.export_sessions(source, output, kind, job=terminal_job(), left_out=damaged)
         tell_left_out(damaged)
     elif what == "answers":
         operating.export_answers(Study(source), output)

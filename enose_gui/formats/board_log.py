@@ -31,9 +31,8 @@ def recognises(path: Path, lines: list[str]) -> bool:
 
 
 def read(path: Path, lines: list[str], layout: Layout) -> list[Found]:
-    if frame := _named_frame(lines):
-        return plain_table.read(path, _from_named(path, lines, frame), layout)
-    return plain_table.read(path, _from_stamped(lines) if _is_stamped(lines) else lines, layout)
+    frame = _named_frame(lines)
+    return plain_table.read(path, _from_named(path, lines, frame) if frame else _from_stamped(lines), layout)
 
 
 def _from_stamped(lines: list[str]) -> list[str]:

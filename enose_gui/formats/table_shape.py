@@ -103,8 +103,7 @@ def find_header(top: list[list[str]], body: list[list[str]], key: str) -> tuple[
     if is_wide(first - 2) and _is_units(top[first - 1]):
         return first - 2, first - 1, first
     above = first - 1
-    while (
-        above > 0 and top[above][0].startswith(("#", "===", "***", "---")) and not is_wide(above)
-    ):  # markers under the header
+    # Markers may stand under the header.
+    while above > 0 and top[above][0].startswith(("#", "===", "***", "---")) and not is_wide(above):
         above -= 1
     return (above, None, above + 1) if is_wide(above) else (None, None, first)

@@ -78,15 +78,14 @@ def _scale_of(heading: str, values: Floats, where: str) -> float:
     """Seconds in one of the column's units."""
     if unit := time_unit_in(heading):
         return SECONDS[unit]
-    if (
-        10 * usual_step(values) < values[0] <= values[-1] < 1 and 0 < usual_step(values) < 0.0009
-    ):  # a spreadsheet's time of day
+    step = usual_step(values)
+    if 10 * step < values[0] <= values[-1] < 1 and 0 < step < 0.0009:  # a spreadsheet's time of day
         return _DAY_S
     if _UNIX_S[0] < values[0] / 1000 < _UNIX_S[1]:
         return SECONDS["ms"]
-    if usual_step(values) >= 10 and not _UNIX_S[0] < values[0] < _UNIX_S[1]:
+    if step >= 10 and not _UNIX_S[0] < values[0] < _UNIX_S[1]:
         raise EnoseError(
-            f"{where}: steps of {usual_step(values):g} could be seconds or milliseconds. "
+            f"{where}: steps of {step:g} could be seconds or milliseconds. "
             "Give the time unit (--time-unit, or time_unit in a sheet), or put it in the column's name."
         )
     return 1

@@ -91,9 +91,12 @@ class Study:
             cause = "it is a file" if self.folder.is_file() else error.strerror
             raise EnoseError(f"Cannot write in {self.folder}: {cause}. Choose another folder.") from error
 
-    def listing(self, job: Job | None = None) -> Listing:
+    def check_exists(self) -> None:
         if not self.folder.is_dir():
             raise EnoseError(f"There is no study folder {self.folder}.")
+
+    def listing(self, job: Job | None = None) -> Listing:
+        self.check_exists()
         found = index.scan(self.folder, job or Job())
         entries = [Entry(path, item[1], item[0]) for path, item in found.items() if not isinstance(item, str)]
         entries.sort(key=_chronological)

@@ -76,8 +76,8 @@ def add_to_model(model: Model, source: Source, *, job: Job | None = None) -> Mod
     if not fresh.rows:
         raise EnoseError("The model cannot learn from a run in which no sensor responded, as if no sample came in.")
     # A sample that is there twice would calibrate its own copy, and flatter the confidence.
-    again = set(_identities(fresh))
-    kept = earlier.take([place for place, key in enumerate(_identities(earlier)) if key not in again])
+    again = set(fresh.identities)
+    kept = earlier.take([place for place, key in enumerate(earlier.identities) if key not in again])
     both = replace(
         kept,
         rows=kept.rows + fresh.rows,
@@ -93,10 +93,6 @@ def refitted(model: Model, data: Dataset, reference: Reference | None, job: Job)
     updated = train_model(card.recipe, data, job, card.protocol)
     earlier = card.score or card.earlier_score
     return replace(updated, card=msgspec.structs.replace(updated.card, reference=reference, earlier_score=earlier))
-
-
-def _identities(data: Dataset) -> list[str | bytes]:
-    return [row.id or values.tobytes() for row, values in zip(data.rows, data.values, strict=True)]
 
 
 def protocol_for(model: Model, source: messages.Source, otherwise: Protocol) -> Protocol:

@@ -52,7 +52,7 @@ def export_sessions(
     problems = job.map(partial(_export_one, folder, kind), [entry.path for entry in entries], "Exporting")
     damaged = {entry.address: why for entry, why in zip(entries, problems, strict=True) if why}
     entries = [entry for entry in entries if entry.address not in damaged]
-    names = [f"{entry.path.stem}.{kind}" for entry in entries]
+    names = [_table_name(entry.path, kind) for entry in entries]
     extras = list(dict.fromkeys(name for entry in entries for name in entry.info.details.extra))
     fields = ("label", "group", "role", "notes", "operator", "temperature_c", "humidity_pct")
     rows = [
@@ -78,13 +78,17 @@ def _is_from_an_export(sheet: Path) -> bool:
     return bool(present) and all(exported.recognises(path, []) for path in present)
 
 
+def _table_name(session: Path, kind: Kind) -> str:
+    return f"{session.stem}.{kind}"
+
+
 def _export_one(folder: Path, kind: Kind, path: Path) -> str:
     """Gives why the session cannot be read, or ""."""
     try:
         session = read_session(path)
     except EnoseError as error:
         return str(error).rstrip(".")
-    exported.write(session, folder / f"{path.stem}.{kind}")
+    exported.write(session, folder / _table_name(path, kind))
     return ""
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
-from enose_drivers.errors import EnoseError
 from enose_gui.analysis.model import Model
 from enose_gui.formats.writing import write_table
 from enose_gui.response.quality import verdict
@@ -45,8 +44,7 @@ def answer_and_log(study: Study, model: Model, model_path: Path, model_sha256: s
 
 
 def export_answers(study: Study, path: Path, *, overwrite: bool = False) -> None:
-    if not study.folder.is_dir():
-        raise EnoseError(f"There is no study folder {study.folder}.")
+    study.check_exists()
     rows = [
         [
             " | ".join(cell) if isinstance(cell, list) else cell

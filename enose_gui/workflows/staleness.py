@@ -5,7 +5,7 @@ from enose_gui.analysis.extraction import identity, why_not_training
 from enose_gui.analysis.model import ModelCard
 from enose_gui.labels import tidy
 from enose_gui.messages import counted, listed
-from enose_gui.session import now
+from enose_gui.session import SessionInfo, now
 from enose_gui.storage import logs
 from enose_gui.storage.study import Listing, Study
 
@@ -27,10 +27,7 @@ def why_out_of_date(card: ModelCard, listing: Listing, study: Study) -> str:
     masked = {name.casefold() for name in card.recipe.features.masked}
     used = [name for name in (card.signature.channel_names if card.signature else ()) if name.casefold() not in masked]
     infos = {identity(entry.info): entry.info for entry in listing.entries if entry.info.origin != "replayed"}
-    # Updating or training again on the same sessions does not make them the new sensor's.
-    starts = [info.started.astimezone() for key in card.session_ids if (info := infos.get(key)) and info.started]
-    replacements = [r for r in logs.read(study, logs.Replacement) if r.sensor in used]
-    if swapped := {r.sensor for r in replacements if r.at >= card.created or r.at > min(starts, default=r.at)}:
+    if swapped := _replaced_since([r for r in logs.read(study, logs.Replacement) if r.sensor in used], card, infos):
         return (
             f"Out of date: {listed(sorted(swapped))} was replaced. Mask it, or train on sessions measured since then."
         )
@@ -49,3 +46,11 @@ def why_out_of_date(card: ModelCard, listing: Listing, study: Study) -> str:
         if changed
         else ""
     )
+
+
+def _replaced_since(replacements: list[logs.Replacement], card: ModelCard, infos: dict[str, SessionInfo]) -> set[str]:
+    """Updating or training again on the same sessions does not make them the new sensor's."""
+    if not replacements:
+        return set()
+    starts = [info.started.astimezone() for key in card.session_ids if (info := infos.get(key)) and info.started]
+    return {r.sensor for r in replacements if r.at >= card.created or r.at > min(starts, default=r.at)}

@@ -90,6 +90,13 @@ class PlanBar(QWidget):
                 write_plan(self._plan, self._bench.own_protocol, folder.name, folder / "plan.html")
                 QDesktopServices.openUrl(QUrl.fromLocalFile(folder / "plan.html"))
 
+    def _progress(self, plan: Plan, waiting: list[Vial]) -> str:
+        hours = len(waiting) * self._bench.own_protocol.duration_s / 3600
+        tried = {entry.info.details.extra.get(VIAL) for entry in self._workspace.listing.entries}
+        failed = sum(str(vial.number) in tried for vial in waiting)
+        again = f"{failed} to measure again, " if failed else ""
+        return f"{len(plan.vials) - len(waiting)} of {len(plan.vials)} done, {again}{hours:.1f} h to go"
+
     def _show(self) -> None:
         plan = self._plan
         if self._running and self._runs_of(self._running) > self._sessions_before:
@@ -108,13 +115,7 @@ class PlanBar(QWidget):
         else:
             self.next.setText("The plan is complete")
         self.next.setEnabled(self.follow.isChecked())
-        hours = len(waiting) * self._bench.own_protocol.duration_s / 3600
-        tried = {entry.info.details.extra.get(VIAL) for entry in self._workspace.listing.entries}
-        failed = sum(str(vial.number) in tried for vial in waiting)
-        again = f"{failed} to measure again, " if failed else ""
-        self.progress.setText(
-            f"{len(plan.vials) - len(waiting)} of {len(plan.vials)} done, {again}{hours:.1f} h to go" if plan else ""
-        )
+        self.progress.setText(self._progress(plan, waiting) if plan else "")
         self.skip.setEnabled(self.vial is not None)
         self.repeat.setEnabled(self._last() is not None)
         self.changed.emit()

@@ -38,7 +38,8 @@ class Exporter:
         if folder := files.choose_folder(self._parent, "Export the sessions into"):
 
             def work(entries: list[Entry], job: Job) -> LeftOut:
-                exporting.export_sessions(entries, folder, kind, job=job, left_out=(damaged := dict[str, str]()))
+                damaged: LeftOut = {}
+                exporting.export_sessions(entries, folder, kind, job=job, left_out=damaged)
                 return damaged
 
             self._run(work, folder)

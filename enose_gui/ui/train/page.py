@@ -44,12 +44,12 @@ class TrainPage(QWidget):
         self._body = QStackedWidget()
         needs = "It takes labelled sessions of at least two classes; ten or more of each give a useful confidence."
         self._ready = empty_state("Press Train", f"No setting needs a change. {needs}")
-        self.too_few = empty_state(
+        self._too_few = empty_state(
             "Nothing to train on yet",
             f"{needs}\nFor a table with a row a sample, choose A feature table under Train on.",
             *(button(f"Go to {page}", partial(workspace.page_wanted.emit, page)) for page in ("Measure", "Sessions")),
         )
-        for view in (self._ready, self.too_few, self.results):
+        for view in (self._ready, self._too_few, self.results):
             self._body.addWidget(view)
         side = card(column((self.options, 1), self.train_button, row(self._to_classify, self.report_button, spacing=4)))
         side.setFixedWidth(245)
@@ -168,7 +168,7 @@ class TrainPage(QWidget):
 
     def _show_advice(self) -> None:
         if self._model is None:
-            self._body.setCurrentWidget(self._ready if self.options.has_enough else self.too_few)
+            self._body.setCurrentWidget(self._ready if self.options.has_enough else self._too_few)
 
     def _show_state(self) -> None:
         running = self._workspace.tasks.is_running(TOPIC)
